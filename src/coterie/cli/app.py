@@ -1,0 +1,72 @@
+"""The list of commands, and how faults become exit statuses."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from coterie import __version__
+from coterie.cli.output import attach_display, say
+from coterie.errors import InputError, OptionError
+
+COMMANDS = (
+    "demo",
+    "detect",
+    "score",
+    "themes",
+    "report",
+    "export",
+    "describe",
+    "compare",
+    "sweep",
+    "convert",
+    "generate",
+    "collect",
+    "methods",
+)
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+for _name in COMMANDS:
+    if os.path.exists(os.path.join(os.path.dirname(__file__), f"{_name}.py")):  # SCAFFOLD
+        app.command(_name)(getattr(import_module(f"coterie.cli.{_name}"), _name))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"coterie {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _coterie(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Find communities of human size in a social network, say what each is about, and compare methods."""
+
+
+def main() -> None:
+    attach_display()
+    try:
+        app(prog_name="coterie")
+    except InputError as fault:
+        _fail(str(fault), 2 if isinstance(fault, OptionError) else 1)
+    except MemoryError:
+        _fail("out of memory; use a machine with more, or cut the network with --min-degree or --min-weight", 1)
+    except SystemExit as stop:
+        if stop.code == 130:  # Typer's status for Ctrl-C
+            say("Interrupted.")
+            os._exit(130)  # files are tidied by now; a normal exit would wait for kernels that still run
+        raise
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    say(f"error: {message}")
+    sys.exit(status)

@@ -1,0 +1,61 @@
+"""Arguments that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import Field, fields
+from typing import Annotated, Any
+
+import typer
+
+from coterie.errors import require
+from coterie.io.options import READ_OPTIONS, ReadOptions
+from coterie.methods.table import METHODS
+
+Input = Annotated[
+    str, typer.Argument(metavar="INPUT", help="A file, a data-set folder, a quoted pattern, or - for standard input.")
+]
+CommunitiesFile = Annotated[str, typer.Argument(metavar="COMMUNITIES", help="A communities file, ours or another's.")]
+MethodName = Annotated[str, typer.Option("--method", "-m", metavar="METHOD", help=f"One of {', '.join(METHODS)}.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="An option of the method; may be repeated.")
+]
+Truth = Annotated[str | None, typer.Option(metavar="FILE", help="Known communities to compare with.")]
+Desirable = Annotated[str, typer.Option(metavar="MIN-MAX", help="The sizes that count as desirable.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="The seed of every random choice.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the work over this Dask cluster.")]
+
+
+def settings_given(settings: Iterable[str] | None) -> dict[str, str]:
+    """The names and values of `--set NAME=VALUE`."""
+    for setting in settings or ():
+        require("=" in setting, "--set", "NAME=VALUE", setting)
+    return dict(setting.split("=", 1) for setting in settings or ())
+
+
+def reads_input(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every reading option. Its parameter `reading` receives those that the user gave."""
+
+    @functools.wraps(command)
+    def with_reading(**arguments: Any) -> None:
+        given = {name: arguments.pop(name) for name in READ_OPTIONS}
+        command(**arguments, reading={name: value for name, value in given.items() if value is not None})
+
+    own = [parameter for name, parameter in inspect.signature(command).parameters.items() if name != "reading"]
+    with_reading.__signature__ = inspect.Signature([*own, *map(_parameter, fields(ReadOptions))])  # type: ignore[attr-defined]
+    with_reading.__annotations__ = {}
+    return with_reading
+
+
+def _parameter(option: Field[Any]) -> inspect.Parameter:
+    flag = option.name.replace("_", "-")
+    kind = next((kind for kind in (bool, int, float) if option.type in (kind, kind | None)), str)
+    declared = typer.Option(
+        f"--{flag}/--no-{flag}" if option.type == bool | None else f"--{flag}",
+        metavar=option.metadata["metavar"] or None,
+        help=option.metadata["help"],
+        show_default=False,
+    )
+    annotation = Annotated[kind | None, declared]
+    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -1,0 +1,83 @@
+"""What the command prints. Users' text is never read as markup or as escape codes."""
+
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from coterie import progress
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def plain(text: str) -> str:
+    """The text with control characters spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def say(message: str) -> None:
+    """A summary or a fault, on standard error."""
+    print("\n".join(map(plain, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def show_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:
+    """A table on standard output. Numbers are rounded and set right; `None` is a dash."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for position, name in enumerate(columns):
+        words = any(isinstance(row[position], str) for row in rows)
+        table.add_column(Text(plain(name)), justify="left" if words else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(cell(value)) for value in row))
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    if title:
+        console.print(Text(plain(title), style="bold"))
+    console.print(table)
+    console.print()
+
+
+def cell(value: Any) -> str:
+    if value is None or value != value:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return f"{value:,.3f}" if isinstance(value, float) else plain(str(value))
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def attach_display() -> None:
+    """Show the library's summaries, and on a terminal its progress bars."""
+    progress.log.handlers = [_ToStandardError()]
+    progress.log.setLevel(logging.INFO)
+    progress.log.propagate = False
+    if sys.stderr.isatty():
+        progress.display.set(_bar)
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[progress.Update]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task = bars.add_task(escape(plain(title)), total=None)
+        yield lambda done, total: bars.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""Collecting a data-set folder from Bluesky or Mastodon."""

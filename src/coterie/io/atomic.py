@@ -1,0 +1,72 @@
+"""Files and folders that appear whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from coterie.errors import InputError
+
+
+def check_writable(target: Path, *, inputs: Iterable[Path] = (), folder: bool = False) -> None:
+    """Refuse, before any work starts, an output that cannot be written or that would replace something of value."""
+    with _naming_faults(target):
+        if target.exists():
+            if any(source.exists() and source.samefile(target) for source in inputs):
+                raise InputError(f"{target} is an input, which is never overwritten; choose another output")
+            if target.is_dir() != folder:
+                raise InputError(f"{target} is {'not ' * folder}a folder; choose another output")
+            if folder and any(target.iterdir()):
+                raise InputError(f"{target} is not empty, and is never overwritten; choose a new folder")
+        probe = _beside(next(path for path in (target, *target.absolute().parents) if path.parent.exists()))
+        probe.touch()
+        probe.unlink()
+
+
+@contextmanager
+def new_file(target: Path) -> Iterator[Path]:
+    """Yield a path to write to, with the same extension, which becomes `target` when the block ends well."""
+    with _naming_faults(target):
+        real = target.resolve()
+        real.parent.mkdir(parents=True, exist_ok=True)
+        draft = _beside(real)
+        try:
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            if real.exists():
+                shutil.copymode(real, draft)  # a private file stays private
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(target: Path) -> Iterator[Path]:
+    """Yield a folder to fill, which becomes `target` (absent or empty) when the block ends well."""
+    check_writable(target, folder=True)
+    with _naming_faults(target):
+        real = target.resolve()
+        draft = _beside(real)
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+            if real.exists():
+                real.rmdir()
+            draft.rename(real)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _beside(target: Path) -> Path:
+    return target.with_name(f".part-{secrets.token_hex(4)}-{target.name[-100:]}")
+
+
+@contextmanager
+def _naming_faults(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as fault:
+        raise InputError(f"cannot write {target}: {fault.strerror or fault}; choose another place") from fault

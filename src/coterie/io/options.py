@@ -1,0 +1,51 @@
+"""The options of `read`. The command's reading options and their help are made from these fields."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from coterie.errors import OptionError
+
+
+def _option(default: Any, metavar: str, meaning: str) -> Any:
+    return field(default=default, metadata={"metavar": metavar, "help": meaning})
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    links: str = _option("any", "any|mutual|directed", "Links in either direction (default), both, or with direction.")
+    attributes: Any = _option(None, "FILE", "A table of people's attributes, long or wide.")
+    posts: Any = _option(None, "FILE", "People's posts, beside a network of follows.")
+
+    source: str | None = _option(None, "COLUMN", "The column where a link starts.")
+    target: str | None = _option(None, "COLUMN", "The column where a link ends.")
+    weight: str | None = _option(None, "COLUMN", "The column of weights.")
+    header: bool | None = _option(None, "", "Whether the first row names the columns.")
+    encoding: str = _option("utf-8", "NAME", "The encoding of text files, if not UTF-8.")
+    count_repeats: bool = _option(False, "", "Weigh a link by how often it is listed.")
+    unweighted: bool = _option(False, "", "Ignore weights.")
+
+    author: str | None = _option(None, "COLUMN", "Posts: the author's column.")
+    text: str | None = _option(None, "COLUMN", "Posts: the text's column.")
+    time: str | None = _option(None, "COLUMN", "Posts: the date's column.")
+    reply_to: str | None = _option(None, "COLUMN", "Posts: the column of the account replied to.")
+    repost_of: str | None = _option(None, "COLUMN", "Posts: the column of the account reposted.")
+    link_kinds: Any = _option(None, "KINDS", "Posts: which of repost,reply,quote,mention make links (default all).")
+    authors_only: bool = _option(False, "", "Posts: leave out accounts that are only mentioned.")
+    since: Any = _option(None, "DATE", "Posts: keep those from this date on.")
+    until: Any = _option(None, "DATE", "Posts: keep those up to this date.")
+    skip_bad_lines: bool = _option(False, "", "Posts: count broken lines of JSON and go on.")
+
+    min_weight: float | None = _option(None, "X", "Drop links that weigh less.")
+    min_degree: int | None = _option(None, "N", "Drop people with fewer links.")
+    exclude: Any = _option(None, "FILE", "Drop the people listed, one id per line.")
+    largest_component: bool = _option(False, "", "Keep only the largest connected part.")
+
+    @classmethod
+    def given(cls, options: dict[str, Any]) -> "ReadOptions":
+        for name in options.keys() - READ_OPTIONS:
+            raise OptionError(f"reading has no option {name!r}; its options are {', '.join(READ_OPTIONS)}")
+        return cls(**options)
+
+
+READ_OPTIONS = tuple(option.name for option in fields(ReadOptions))
+FILE_OPTIONS = tuple(option.name for option in fields(ReadOptions) if option.metadata["metavar"] == "FILE")

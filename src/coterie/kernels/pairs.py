@@ -1,0 +1,118 @@
+"""From listed rows of links to a graph: one sort of packed keys, then two passes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from coterie.kernels.graph import UNWEIGHTED, Graph, offsets
+from coterie.kernels.jit import kernel, step
+from coterie.kernels.threads import aside
+
+FORWARD, BACKWARD, BOTH = 1, 2, 3  # which ways a pair is linked, as seen from its lower end
+_LOOP = np.iinfo(np.int64).max
+
+
+class Pairs(NamedTuple):
+    """Each linked pair once, in rising order."""
+
+    keys: np.ndarray  # int64: lower end << 32 | higher end << 1
+    ways: np.ndarray  # uint8
+    weights: np.ndarray  # float64, a row per pair: forward and backward; no rows where unweighted
+
+
+def distinct_pairs(
+    sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, number: np.ndarray
+) -> tuple[Pairs, int]:
+    """The pairs among the rows, whose ends `number` renumbers, and how many rows were loops."""
+    rows = len(sources)
+    keys = np.empty(rows, np.int64)
+    loops = aside(lambda: _pack(sources, targets, number, keys), rows)
+    if len(weights):
+        order = aside(keys.argsort, rows)
+        keys, weights = aside(lambda: (keys[order], weights[order]), rows)
+        order = None
+        _order_repeats(keys, weights)
+    else:
+        aside(keys.sort, rows)
+    ways, sums = np.zeros(rows, np.uint8), np.zeros((len(weights), 2))
+    count = aside(lambda: _merge(keys[: rows - loops], weights, ways, sums), rows)
+    return Pairs(keys[:count], ways[:count], sums[:count]), loops
+
+
+def _order_repeats(keys: np.ndarray, weights: np.ndarray) -> None:
+    """Sort the weights of each repeated link, so that their sum is the same whatever the order of the rows."""
+    same = (keys[1:] >> 1) == (keys[:-1] >> 1)
+    repeated = np.flatnonzero(np.append(same, False) | np.append(False, same))
+    values = weights[repeated]
+    if (values != np.rint(values)).any() or values.sum() > 2**53:
+        weights[repeated] = values[aside(lambda: np.lexsort((values, keys[repeated])), 8 * len(values))]
+
+
+@kernel
+def _pack(sources: np.ndarray, targets: np.ndarray, number: np.ndarray, keys: np.ndarray) -> int:
+    loops = 0
+    for row in range(len(keys)):
+        source, target = np.int64(number[sources[row]]), np.int64(number[targets[row]])
+        key = min(source, target) << 32 | max(source, target) << 1 | (source > target)
+        keys[row] = _LOOP if source == target else key
+        loops += source == target
+    return loops
+
+
+@kernel
+def _merge(keys: np.ndarray, weights: np.ndarray, ways: np.ndarray, sums: np.ndarray) -> int:
+    count, previous = 0, -1
+    for row in range(len(keys)):
+        pair, backward = keys[row] & ~1, keys[row] & 1
+        count += pair != previous
+        keys[count - 1] = previous = pair
+        ways[count - 1] |= 1 << backward
+        if len(weights):
+            sums[count - 1, backward] += weights[row]
+    return count
+
+
+def pairs_to_graph(pairs: Pairs, people: int, *, directed: bool, mutual: bool) -> tuple[Graph, np.ndarray]:
+    """The graph of the pairs, and for each of its links whether it was listed both ways."""
+    degrees = np.zeros(people, np.int64)
+    aside(lambda: _count_links(pairs, directed, mutual, degrees), len(pairs.keys))
+    indptr = offsets(degrees)
+    links = indptr[-1]
+    graph = Graph(indptr, np.empty(links, np.int32), np.empty(links) if len(pairs.weights) else UNWEIGHTED)
+    two_way = np.empty(links, np.bool_)
+    aside(lambda: _fill_links(pairs, directed, mutual, indptr[:-1].copy(), graph, two_way), len(pairs.keys))
+    return graph, two_way
+
+
+@step
+def _kept_ways(ways: int, directed: bool, mutual: bool) -> int:
+    if directed:
+        return ways
+    return 0 if mutual and ways != BOTH else BOTH
+
+
+@kernel
+def _count_links(pairs: Pairs, directed: bool, mutual: bool, degrees: np.ndarray) -> None:
+    for pair, key in enumerate(pairs.keys):
+        ways = _kept_ways(pairs.ways[pair], directed, mutual)
+        degrees[key >> 32] += ways & FORWARD
+        degrees[(key & 0xFFFFFFFF) >> 1] += ways >> 1
+
+
+@kernel
+def _fill_links(
+    pairs: Pairs, directed: bool, mutual: bool, free: np.ndarray, graph: Graph, two_way: np.ndarray
+) -> None:
+    for pair, key in enumerate(pairs.keys):
+        ways = _kept_ways(pairs.ways[pair], directed, mutual)
+        source, target = key >> 32, (key & 0xFFFFFFFF) >> 1
+        for backward in range(2):
+            if ways >> backward & 1:
+                link = free[source]
+                free[source] += 1
+                graph.indices[link] = target
+                two_way[link] = pairs.ways[pair] == BOTH
+                if len(pairs.weights):
+                    both = pairs.weights[pair, 0] + pairs.weights[pair, 1]
+                    graph.weights[link] = pairs.weights[pair, backward] if directed else both
+            source, target = target, source

@@ -1,0 +1,58 @@
+"""Who is in a network. People are numbered by the text of their ids, so the order of a file's rows never matters."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """Person `i` has the id `ids[i]`."""
+
+    ids: pl.Series  # distinct text, in rising byte order
+    names: pl.Series | None = None  # to show beside the ids; null where unknown
+    keys: list[Hashable] | None = None  # the caller's own objects, where the network came from Python
+    positions: np.ndarray | None = None  # each person's place in the caller's node order
+    listed: int = 0  # the length of that order
+    caseless: bool = False  # ids are handles, which match in any letter case
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, people: np.ndarray) -> "People":
+        """These people, in this order."""
+        return People(
+            self.ids.gather(people),
+            None if self.names is None else self.names.gather(people),
+            None if self.keys is None else [self.keys[person] for person in people.tolist()],
+            None if self.positions is None else self.positions[people],
+            self.listed,
+            self.caseless,
+        )
+
+    def as_given(self) -> list[Hashable]:
+        """Each person's id as it came in: the caller's object, or the file's text."""
+        return self.ids.to_list() if self.keys is None else self.keys
+
+    def shown(self) -> pl.Series:
+        """Each person's name, or their id where they have none."""
+        return self.ids if self.names is None else self.names.fill_null(self.ids)
+
+    def locate(self, ids: pl.Series, *, caseless: bool = False) -> np.ndarray:
+        """The number of the person with each id, or -1. Handles match in any letter case, with or without `@`."""
+        found = _positions(ids, self.ids)
+        if (caseless or self.caseless) and (missing := np.flatnonzero(found < 0)).size:
+            found[missing] = _positions(_as_handle(ids.gather(missing)), _as_handle(self.ids))
+        return found
+
+
+def _as_handle(ids: pl.Series) -> pl.Series:
+    return ids.str.strip_prefix("@").str.to_lowercase()
+
+
+def _positions(wanted: pl.Series, known: pl.Series) -> np.ndarray:
+    table = known.to_frame("id").with_row_index("person").unique("id", keep="none")
+    joined = wanted.to_frame("id").join(table, on="id", how="left", maintain_order="left")
+    return joined["person"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)

@@ -1,0 +1,1 @@
+"""Many runs on one network: time limits, resuming, local processes or a Dask cluster."""

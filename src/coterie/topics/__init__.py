@@ -1,0 +1,1 @@
+"""What communities are about: hashtag profiles, the theme test and labels."""
