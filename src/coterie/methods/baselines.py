@@ -1,0 +1,146 @@
+"""The first paper's baselines, and Leiden, as igraph implements them.
+
+All are seeded and get the same weights, in which more means closer. They place everyone who has a link, if need be
+in a community of one. With `split=150`, a method runs again inside each community of more than 150 members, until
+none is left or the method will not divide it.
+"""
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from coterie.communities import Communities
+from coterie.errors import InputError, require
+from coterie.kernels.graph import Graph, group_by, induced, rows_of
+from coterie.network import Network
+from coterie.progress import counted, log
+
+if TYPE_CHECKING:
+    import igraph
+
+Weights = list[float] | None
+Algorithm = Callable[["igraph.Graph", Weights], "igraph.VertexClustering"]
+
+# ARPACK's iterations and tolerance: igraph's own first, which large networks often defeat.
+_ARPACK_TRIES = ((3_000, 0.0), (30_000, 1e-8), (300_000, 1e-4))
+
+
+def infomap(network: Network, *, trials: int = 1, split: int | None = None, seed: int = 0) -> Communities:
+    """The shortest two-level description of a random walk, the best of `trials` (Rosvall and Bergstrom, 2008)."""
+    require(1 <= trials <= 10_000, "trials", "from 1 to 10000", trials)
+    return _detect(network, lambda graph, weights: graph.community_infomap(weights, trials=trials), split, seed)
+
+
+def multilevel(network: Network, *, resolution: float = 1.0, split: int | None = None, seed: int = 0) -> Communities:
+    """Louvain: move people and merge groups while modularity rises (Blondel et al., 2008).
+
+    A higher `resolution` gives smaller communities.
+    """
+    require(resolution > 0, "resolution", "above 0", resolution)
+    return _detect(
+        network, lambda graph, weights: graph.community_multilevel(weights, resolution=resolution), split, seed
+    )
+
+
+def leiden(network: Network, *, resolution: float = 1.0, split: int | None = None, seed: int = 0) -> Communities:
+    """Louvain with a refinement that keeps communities connected (Traag, Waltman and van Eck, 2019).
+
+    A higher `resolution` gives smaller communities.
+    """
+    require(resolution > 0, "resolution", "above 0", resolution)
+    return _detect(
+        network, lambda graph, weights: graph.community_leiden("modularity", weights, resolution), split, seed
+    )
+
+
+def eigenvector(network: Network, *, split: int | None = None, seed: int = 0) -> Communities:
+    """Halve communities by the signs of the modularity matrix's leading eigenvector (Newman, 2006)."""
+    return _detect(network, _leading_eigenvector, split, seed)
+
+
+def fastgreedy(network: Network, *, split: int | None = None, seed: int = 0) -> Communities:
+    """Merge the two communities that raise modularity most, until none do (Clauset, Newman and Moore, 2004)."""
+    return _detect(network, lambda graph, weights: graph.community_fastgreedy(weights).as_clustering(), split, seed)
+
+
+def label_propagation(network: Network, *, split: int | None = None, seed: int = 0) -> Communities:
+    """Everyone takes their neighbours' commonest label, until none changes (Raghavan, Albert and Kumara, 2007)."""
+    return _detect(network, lambda graph, weights: graph.community_label_propagation(weights), split, seed)
+
+
+def edge_betweenness(network: Network, *, split: int | None = None, seed: int = 0) -> Communities:
+    """Cut the link on most shortest paths, again and again; keep the best modularity (Girvan and Newman, 2002).
+
+    Before 1.0, igraph read weights here as lengths. It now divides a link's betweenness by its weight, so that strong
+    links are cut last (Newman, 2004), and the weights need no inverting.
+    """
+    return _detect(
+        network, lambda graph, weights: graph.community_edge_betweenness(weights=weights).as_clustering(), split, seed
+    )
+
+
+def _leading_eigenvector(graph: "igraph.Graph", weights: Weights) -> "igraph.VertexClustering":
+    import igraph
+
+    arpack = igraph.ARPACKOptions()
+    for arpack.maxiter, arpack.tol in _ARPACK_TRIES:
+        try:
+            return graph.community_leading_eigenvector(weights=weights, arpack_options=arpack)
+        except igraph.InternalError as fault:
+            if "ARPACK" not in str(fault):
+                raise
+    raise InputError(
+        f"eigenvector did not converge in {arpack.maxiter:,} ARPACK iterations; try another --seed or another method"
+    )
+
+
+def _detect(network: Network, algorithm: Algorithm, split: int | None, seed: int) -> Communities:
+    require(split is None or split >= 1, "split", "1 or more, or none", split)
+    labels = np.full(network.node_count, -1, np.int32)
+    linked = np.flatnonzero(np.diff(network.undirected_graph.indptr))
+    waiting = [(linked, induced(network.graph, linked)[0])] if len(linked) else []
+    found = undivided = 0
+    with _seeded(seed):
+        while waiting:
+            people, graph = waiting.pop()
+            indptr, positions = _parts(graph, network.directed, algorithm)
+            sizes = np.diff(indptr)
+            labels[people[positions]] = found + rows_of(indptr)
+            found += len(sizes)
+            large = np.flatnonzero(sizes > (split or len(people)))
+            if len(sizes) == 1:
+                undivided += len(large)
+                continue
+            for part in large:
+                inside = positions[indptr[part] : indptr[part + 1]]
+                waiting.append((people[inside], induced(graph, inside)[0]))
+    if undivided:
+        log.info(f"The method would not divide {counted(undivided, 'community', 'communities')} of over {split:,}.")
+    return Communities.from_labels(network.people, labels, choices={"undivided": undivided} if split else {})
+
+
+def _parts(graph: Graph, directed: bool, algorithm: Algorithm) -> tuple[np.ndarray, np.ndarray]:
+    """One run of the algorithm, as CSR rows of people."""
+    import igraph
+
+    people, sources = len(graph.indptr) - 1, rows_of(graph.indptr)
+    once = slice(None) if directed else sources < graph.indices
+    theirs = igraph.Graph(people, np.column_stack([sources[once], graph.indices[once]]), directed)
+    membership = algorithm(theirs, graph.weights[once].tolist() if len(graph.weights) else None).membership
+    used, labels = np.unique(membership, return_inverse=True)
+    return group_by(labels, len(used))
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Give igraph a generator of its own: seeding its default, the `random` module, would disturb the caller's."""
+    import igraph
+
+    igraph.set_random_number_generator(random.Random(seed))
+    try:
+        yield
+    finally:
+        igraph.set_random_number_generator(random)
