@@ -12,7 +12,9 @@ from coterie.errors import InputError
 
 def check_writable(target: Path, *, inputs: Iterable[Path] = (), folder: bool = False) -> None:
     """Refuse, before any work starts, an output that cannot be written or that would replace something of value."""
-    with _naming_faults(target):
+    with naming_faults(target):
+        if is_stream(target) and not folder:
+            return
         if target.exists():
             if any(source.exists() and source.samefile(target) for source in inputs):
                 raise InputError(f"{target} is an input, which is never overwritten; choose another output")
@@ -20,7 +22,10 @@ def check_writable(target: Path, *, inputs: Iterable[Path] = (), folder: bool = 
                 raise InputError(f"{target} is {'not ' * folder}a folder; choose another output")
             if folder and any(target.iterdir()):
                 raise InputError(f"{target} is not empty, and is never overwritten; choose a new folder")
-        probe = _beside(next(path for path in (target, *target.absolute().parents) if path.parent.exists()))
+            if not os.access(target, os.W_OK):
+                raise InputError(f"{target} is read-only; choose another output")
+        real = _real(target)
+        probe = _beside(next(path for path in (real, *real.parents) if path.parent.exists()))
         probe.touch()
         probe.unlink()
 
@@ -28,8 +33,11 @@ def check_writable(target: Path, *, inputs: Iterable[Path] = (), folder: bool = 
 @contextmanager
 def new_file(target: Path) -> Iterator[Path]:
     """Yield a path to write to, with the same extension, which becomes `target` when the block ends well."""
-    with _naming_faults(target):
-        real = target.resolve()
+    with naming_faults(target):
+        if is_stream(target):
+            yield target
+            return
+        real = _real(target)
         real.parent.mkdir(parents=True, exist_ok=True)
         draft = _beside(real)
         try:
@@ -47,8 +55,8 @@ def new_file(target: Path) -> Iterator[Path]:
 def new_folder(target: Path) -> Iterator[Path]:
     """Yield a folder to fill, which becomes `target` (absent or empty) when the block ends well."""
     check_writable(target, folder=True)
-    with _naming_faults(target):
-        real = target.resolve()
+    with naming_faults(target):
+        real = _real(target)
         draft = _beside(real)
         draft.mkdir(parents=True)
         try:
@@ -60,13 +68,26 @@ def new_folder(target: Path) -> Iterator[Path]:
             shutil.rmtree(draft, ignore_errors=True)
 
 
+def is_stream(target: Path) -> bool:
+    """Whether this is a pipe or a device such as /dev/stdout, which is written through and never replaced."""
+    named = target.parent.as_posix() in ("/dev", "/dev/fd")
+    return target.exists() and not target.is_dir() and (named or not target.is_file())
+
+
+def _real(target: Path) -> Path:
+    return Path(os.path.realpath(target))  # unlike `resolve`, it leaves a loop of links to fail as an OSError
+
+
 def _beside(target: Path) -> Path:
     return target.with_name(f".part-{secrets.token_hex(4)}-{target.name[-100:]}")
 
 
 @contextmanager
-def _naming_faults(target: Path) -> Iterator[None]:
+def naming_faults(target: object) -> Iterator[None]:
+    """Turn the system's faults in writing `target` into one line."""
     try:
         yield
+    except BrokenPipeError:
+        raise  # the reader has seen enough, as `head` does; the command ends quietly
     except OSError as fault:
         raise InputError(f"cannot write {target}: {fault.strerror or fault}; choose another place") from fault
