@@ -1,0 +1,103 @@
+"""Reaching a Dask cluster, and making sure that it runs this Coterie. Nothing here starts one."""
+
+import logging
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+from coterie import __version__
+from coterie.errors import InputError, require
+from coterie.progress import log
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+CONNECT_SECONDS = 5.0
+WORKER_SECONDS = 60.0  # how long a cluster may be without a worker
+_ADDRESS = re.compile(r"(\w+://)?([^\s:/]+|\[[^\s\]]+\]):\d{1,5}/?|inproc://\S+")
+
+
+@contextmanager
+def connected(scheduler: "str | Client") -> Iterator["Client"]:
+    """Yield a client whose cluster has a worker and runs this version of Coterie. A client given is left open."""
+    try:
+        from distributed import Client
+        from distributed.comm import CommClosedError
+    except ImportError:
+        raise InputError("--scheduler needs Dask; install it with: pip install 'coterie[cluster]'") from None
+
+    given = isinstance(scheduler, Client)
+    with nullcontext(scheduler) if given else _own_client(scheduler) as client:
+        if client.status != "running":
+            raise InputError("the Dask client given is closed; make a new one")
+        try:
+            await_workers(client)
+            check_versions(client)
+            yield client
+        except CommClosedError as fault:
+            raise _lost() from fault
+
+
+def await_workers(client: "Client") -> list[str]:
+    """The addresses of the workers, as soon as there is one."""
+    deadline = time.monotonic() + WORKER_SECONDS
+    if not (workers := _workers(client)):
+        log.info(f"The cluster has no worker; waiting up to {WORKER_SECONDS:g} s for one.")
+    while not workers:
+        if time.monotonic() > deadline:
+            raise InputError("the Dask cluster has no worker; start one with `dask worker ADDRESS`")
+        time.sleep(0.1)
+        workers = _workers(client)
+    return workers
+
+
+def check_versions(client: "Client") -> None:
+    """Refuse a cluster that would compute with other code. The scheduler counts too, since it unpacks the tasks."""
+    versions: Any = client.get_versions(packages=["coterie"])
+    hosts = {f"the worker {address}": found for address, found in versions["workers"].items()}
+    for host, found in {**hosts, "the scheduler": versions["scheduler"]}.items():
+        theirs = found["packages"].get("coterie")
+        if theirs != __version__:
+            has = f"version {theirs} of Coterie" if theirs else "no Coterie"
+            raise InputError(f"{host} has {has}, and this is version {__version__}; install the same on every machine")
+
+
+def _workers(client: "Client") -> list[str]:
+    if client.status != "running":
+        raise _lost()
+    try:
+        return sorted(client.nthreads())
+    except (OSError, RuntimeError) as fault:  # the latter from a client that has just given up
+        raise _lost() from fault
+
+
+def _lost() -> InputError:
+    return InputError("the connection to the Dask scheduler was lost; start it again, and repeat the call")
+
+
+@contextmanager
+def _own_client(address: Any) -> Iterator["Client"]:
+    from distributed import Client
+
+    # With no address at all, Dask would start a cluster of its own.
+    valid = isinstance(address, str) and _ADDRESS.fullmatch(address.strip())
+    require(bool(valid), "scheduler", "an address such as tcp://127.0.0.1:8786, or a Dask client", address)
+    dask_log = logging.getLogger("distributed")
+    level = dask_log.level
+    dask_log.setLevel(logging.CRITICAL)  # it would print a traceback beside each fault that we name in one line
+    try:
+        try:
+            client = Client(address.strip().rstrip("/"), timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, OverflowError, TypeError, ImportError) as fault:
+            why = "nothing answers as one" if isinstance(fault, OSError) else str(fault).partition("\n")[0]
+            raise InputError(
+                f"cannot reach a Dask scheduler at {address}: {why}; check the address, and that `dask scheduler` runs"
+            ) from fault
+        try:
+            yield client
+        finally:
+            client.close(timeout=1)
+    finally:
+        dask_log.setLevel(level)
