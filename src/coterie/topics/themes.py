@@ -1,0 +1,176 @@
+"""What communities are about: the theme test, its figures, and labels with their evidence."""
+
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from coterie.communities import Communities
+from coterie.errors import InputError, require
+from coterie.network import Network
+from coterie.sizes import HUMAN_SIZE, Size
+from coterie.topics.examples import central_members, typical_posts
+from coterie.topics.figures import FIGURES, figures_of, shuffled, similarities
+from coterie.topics.holdout import HELD_OUT
+from coterie.topics.labels import further_vocabularies, label_communities
+from coterie.topics.profiles import community_profiles, person_profiles
+from coterie.topics.significance import LEAST_SHARE, tag_users, themes_of
+from coterie.topics.tags import Tags, has_tags, tags_of
+from coterie.topics.tfidf import tfidf
+from coterie.topics.words import wording_of
+
+_NO_POSTS = pl.Schema({"community": pl.Int32, "person": pl.Int32, "time": pl.String, "text": pl.String})
+_NO_TAGS = (
+    "there are no hashtags, posts or attributes to find themes in; give them with --posts FILE or --attributes FILE"
+)
+
+
+class Themes(dict[str, Any]):
+    """A dict of JSON values, with the same detail as Polars frames in its attributes.
+
+    Keys:
+        themed_share, themed_share_sample, themed_coverage, similarity, themed_share_at_half, themed_coverage_at_half,
+        themed_share_at_all, themed_coverage_at_all: the figures. None where undefined, or where `evidence` is false.
+        shuffled: the same figures with the members shuffled.
+        evidence: false where the method read these tags, so that themes describe its result and prove nothing.
+        tags, tag_users: how many distinct tags there are, and how many people use any.
+        notes: sentences to show beside the figures.
+        topics: [{topic, terms, people}]; empty without labels.
+        communities: in order, [{community, size, tag_users, themed, similarity, themes, tags}], where
+            themes is [{tag, people, share, lift, p}], strongest first, and tags is the top 20, [{tag, people, uses}].
+            With labels, each also has label, label_from ("themes", "words", "topic" or None), topic, topic_share,
+            evidence [{kind, term, people, share}], central [{node, name, inner_strength}] and
+            posts [{node, name, time, text}].
+
+    Frames: `per_community` has the flat values of `communities`. `themes`, `community_tags`, `evidence`, `central` and
+    `posts` have its lists, a row per entry, each with `community`; the last three are None without labels.
+    `person_tags` has each person's top 10: node, tag, uses.
+    """
+
+    per_community: pl.DataFrame
+    themes: pl.DataFrame
+    evidence: pl.DataFrame | None = None
+    central: pl.DataFrame | None = None
+    posts: pl.DataFrame | None = None
+    _tags: Tags
+    _communities: Communities
+
+    @cached_property
+    def community_tags(self) -> pl.DataFrame:
+        return community_profiles(self._tags, self._communities)
+
+    @cached_property
+    def person_tags(self) -> pl.DataFrame:
+        rows = person_profiles(self._tags)
+        return rows.select(self._communities.people.ids.gather(rows["person"]).alias("node"), "tag", "uses")
+
+    def listed(self, most: int | None = None) -> list[dict[str, Any]]:
+        """The largest communities, or all, in the form of the key `communities`."""
+        found = self.per_community[:most].to_dicts()
+        if not found:
+            return found
+        lists = {"themes": self.themes, "tags": self.community_tags}
+        for name, rows in (lists | {name: getattr(self, name) for name in ("evidence", "central", "posts")}).items():
+            if rows is not None:
+                for community in found:
+                    community[name] = []
+                for row in rows.filter(pl.col("community") < len(found)).iter_rows(named=True):
+                    found[row.pop("community")][name].append(row)
+        return found
+
+    def __repr__(self) -> str:
+        figures = "".join(f", {key} {self[key]:.3f}" for key in ("themed_share", "themed_coverage") if self[key])
+        return f"<Themes: {self.per_community['themed'].sum():,} of {len(self.per_community):,} have one{figures}>"
+
+
+def find_themes(
+    network: Network,
+    communities: Communities,
+    *,
+    labels: bool = True,
+    seed: int = 0,
+    tags: str | None = None,
+    least_share: float = LEAST_SHARE,
+    desirable: Size = HUMAN_SIZE,
+    read_attributes: bool = False,
+    listed: int | None = None,
+) -> Themes:
+    """Test each community for themes, and with `labels` also name it and pick its central members and typical posts.
+
+    `listed` is how many of the largest communities the key `communities` holds: by default all with labels, and none
+    without. The frames always hold all. Set `read_attributes` if the method did; where its `choices` say so, or the
+    network is the judging half from `split_tags`, that is known already.
+    """
+    check_options(least_share, seed)
+    if not has_tags(network):
+        raise InputError(_NO_TAGS)
+    used = tags_of(network, tags)
+    saw_tags = read_attributes or bool(communities.choices.get("read_attributes"))
+    evidence = HELD_OUT in network.counts or not saw_tags
+
+    unit_rows = tfidf(used.uses)
+    passed, similarity = themes_of(used, communities, least_share), similarities(used, unit_rows, communities)
+    figures, baseline = dict.fromkeys(FIGURES), dict.fromkeys(FIGURES)
+    if evidence and len(used):
+        figures = figures_of(communities, passed, similarity, desirable, seed)
+        mixed = shuffled(communities, seed)
+        by_chance = themes_of(used, mixed, least_share), similarities(used, unit_rows, mixed)
+        baseline = figures_of(mixed, *by_chance, desirable, seed)
+    del unit_rows
+
+    result = Themes(figures, shuffled=baseline, evidence=evidence, tags=len(used), tag_users=int(used.users.sum()))
+    result.update(notes=_notes(network, used, evidence), topics=[])
+    result._tags, result._communities = used, communities
+    result.themes = passed.with_columns(tag=used.names.gather(passed["tag"]), p=pl.col("log_p").exp()).drop("log_p")
+    result.per_community = _per_community(communities, used, passed, similarity)
+    if not evidence:
+        result.themes = result.themes.with_columns(p=pl.lit(None, pl.Float64))
+        result.per_community = result.per_community.with_columns(similarity=pl.lit(None, pl.Float64))
+    if labels:
+        _add_labels(result, network, passed, tags, seed)
+    result["communities"] = result.listed(listed if labels or listed is not None else 0)
+    return result
+
+
+def check_options(least_share: float, seed: int) -> None:
+    require(isinstance(least_share, Real) and 0 < least_share <= 1, "the share", "above 0 and at most 1", least_share)
+    require(isinstance(seed, Integral) and 0 <= seed < 2**32, "seed", "from 0 to 4294967295", seed)
+
+
+def _per_community(communities: Communities, tags: Tags, themes: pl.DataFrame, similarity: np.ndarray) -> pl.DataFrame:
+    numbers = np.arange(len(communities), dtype=np.int32)
+    columns = {"community": numbers, "size": communities.sizes, "tag_users": tag_users(tags, communities)}
+    themed = np.isin(numbers, themes["community"].to_numpy())
+    return pl.DataFrame({**columns, "themed": themed, "similarity": similarity}, nan_to_null=True)
+
+
+def _add_labels(result: Themes, network: Network, themes: pl.DataFrame, wanted: str | None, seed: int) -> None:
+    communities = result._communities
+    wording = wording_of(network.posts) if network.posts and len(network.posts.sample) else None
+    found = label_communities(communities, result._tags, themes, further_vocabularies(network, wanted, wording), seed)
+    result["topics"], result.evidence = found.topics, found.evidence
+    result.per_community = result.per_community.hstack(found.table.drop("community"))
+    result.central = _with_names(central_members(network, communities), network)
+    posts = typical_posts(wording, communities, found.evidence) if wording else pl.DataFrame(schema=_NO_POSTS)
+    result.posts = _with_names(posts, network)
+
+
+def _with_names(rows: pl.DataFrame, network: Network) -> pl.DataFrame:
+    ids, names = network.people.ids.gather(rows["person"]), network.people.shown().gather(rows["person"])
+    return rows.select("community", ids.alias("node"), names.alias("name"), pl.exclude("community", "person"))
+
+
+def _notes(network: Network, tags: Tags, evidence: bool) -> list[str]:
+    notes = []
+    if not len(tags):
+        notes.append("There are no hashtags, so there are no themes, and labels come from words.")
+    elif network.attributes and not network.attributes.hashtags.any():
+        notes.append("There are no hashtags, so the attributes serve as tags.")
+    if not evidence:
+        notes.append(
+            "The method read the attributes, so these themes describe its communities and are no evidence for them; "
+            "`coterie compare` measures it on tags that it has not seen."
+        )
+    return notes
