@@ -49,6 +49,13 @@ def each(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     return list(_pool(thread_count()).map(work, items))
 
 
+def together(work: Callable[[int], Result], threads: int) -> Result:
+    """Return `work(0)`, run here, while `work(1)`, `work(2)`... help on other threads if they get there in time."""
+    for thread in range(1, threads):
+        _pool(thread_count()).submit(work, thread)
+    return work(0)
+
+
 def aside(work: Callable[[], Result], entries: int) -> Result:
     """Run one call over so many array entries, which cannot be cut into chunks, and stay open to Ctrl-C."""
     return work() if entries < _MOST_WORK else _pool(thread_count()).submit(work).result()

@@ -1,0 +1,52 @@
+"""`coterie detect`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from coterie.cli.arguments import Input, MethodName, Seed, Settings, reads_input, settings_given
+from coterie.cli.output import cell, say
+from coterie.methods.table import DEFAULT_METHOD, method_named
+
+
+@reads_input
+def detect(
+    data: Input,
+    method: MethodName = DEFAULT_METHOD,
+    size: Annotated[
+        str | None, typer.Option(metavar="MIN-MAX|any", help="The bounds of a community's size.  [default: 4-150]")
+    ] = None,
+    groups: Annotated[str | None, typer.Option(metavar="K|auto", help="Ask for so many broad classes.")] = None,
+    settings: Settings = None,
+    seed: Seed = 0,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="The default is one per core.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The extension chooses the format.")
+    ] = None,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Find communities."""
+    import coterie
+    from coterie.io.networks import input_paths
+    from coterie.io.results import check_output, write_communities
+    from coterie.kernels.threads import using
+    from coterie.methods.running import settle
+
+    named = {name: value for name, value in (("size", size), ("groups", groups)) if value is not None}
+    options: dict[str, Any] = {"seed": seed, **named, **settings_given(settings)}
+    chosen = method_named(method)
+    settle(chosen, options)
+    if output:
+        check_output(output, input_paths(data, reading))
+    with using(threads):
+        network = coterie.read(data, **reading)
+        found = coterie.detect(network, method, **options)
+    write_communities(output, network, found)
+    say(f"{found.method}: {found.headline()}.")
+    for name, value in found.choices.items():
+        if not isinstance(value, list | dict):
+            say(f"  {name.replace('_', ' ')}: {cell(value)}")
+    if network.attributes and found.method == DEFAULT_METHOD:
+        say("This network has attributes: `-m fused` uses them beside the links.")

@@ -1,0 +1,53 @@
+"""`coterie score`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from coterie.cli.arguments import CommunitiesFile, Desirable, Input, Json, Truth, reads_input
+from coterie.cli.output import show_json, show_table
+
+if TYPE_CHECKING:
+    from coterie.metrics.scores import Scores
+
+
+@reads_input
+def score(
+    data: Input,
+    communities: CommunitiesFile,
+    truth: Truth = None,
+    desirable: Desirable = "4-150",
+    json: Json = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a row for each community here.")
+    ] = None,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Measure communities, and compare them with a truth."""
+    import coterie
+    from coterie.io.atomic import check_writable
+    from coterie.io.networks import input_paths
+    from coterie.io.writing import write_table
+
+    if output:
+        check_writable(output, inputs=[*input_paths(data, reading), *map(Path, filter(None, (communities, truth)))])
+    scores = coterie.score(data, communities, truth=truth, desirable=desirable, **reading)
+    if output:
+        write_table(scores.per_community, output)
+    if json:
+        show_json(scores)
+        return
+    show_scores(scores)
+    bands, largest = scores.per_band, scores.per_community.head(10)
+    show_table(_spaced(bands.columns), bands.rows(), "By size")
+    show_table(_spaced(largest.columns), largest.rows(), "The largest communities (-o FILE writes them all)")
+
+
+def show_scores(scores: "Scores") -> None:
+    show_table(("measure", "value"), zip(_spaced(list(scores.overall)), scores.overall.values(), strict=True))
+
+
+def _spaced(names: list[str]) -> list[str]:
+    return [name.replace("_", " ") for name in names]

@@ -1,0 +1,150 @@
+"""How far found communities agree with a truth.
+
+Everything is measured on the people whom the truth covers. One whom the method left out counts as a community of one.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from coterie.communities import Communities
+from coterie.kernels.graph import offsets, row_sums
+from coterie.kernels.overlap import count_pairs, expected_information
+from coterie.kernels.threads import each, spans
+
+if TYPE_CHECKING:
+    from scipy.sparse import coo_array, csr_array
+
+MEASURES = ("assigned", "nmi", "ami", "ari", "onmi", "omega", "f1", "f1_truth_to_found", "f1_found_to_truth")
+
+
+def agreement(found: Communities, truth: Communities) -> dict[str, Any]:
+    """Every measure by name; `nmi`, `ami` and `ari` are None where either side overlaps. Both are on the same people."""
+    covered = np.flatnonzero(truth.membership_counts)
+    figures: dict[str, Any] = dict.fromkeys(MEASURES)
+    if not len(covered):
+        return figures
+    ours, theirs = _memberships(found, covered), _memberships(truth, covered)
+    sizes, true_sizes = ours.sum(axis=0), theirs.sum(axis=0)
+    shared = (ours.T @ theirs).tocoo()
+    if ours.nnz == theirs.nnz == len(covered):
+        figures |= _partition_measures(shared, sizes, true_sizes, len(covered))
+    to_truth, to_found = (float(best.mean()) for best in _best_f1(shared, sizes, true_sizes))
+    return figures | {
+        "assigned": float(np.mean(found.membership_counts[covered] > 0)),
+        "onmi": _overlapping_nmi(shared, sizes, true_sizes, len(covered)),
+        "omega": _omega(ours, theirs) if figures["ari"] is None else figures["ari"],  # equal on partitions
+        "f1": (to_found + to_truth) / 2,
+        "f1_truth_to_found": to_found,
+        "f1_found_to_truth": to_truth,
+    }
+
+
+def _memberships(communities: Communities, people: np.ndarray) -> "csr_array":
+    """These people by their communities, with no empty row or column."""
+    from scipy.sparse import csr_array
+
+    alone = people[communities.membership_counts[people] == 0]
+    rows = np.concatenate([communities.members, alone])
+    columns = np.concatenate([communities.owners, len(communities) + np.arange(len(alone))])
+    shape = len(communities.people), len(communities) + len(alone)
+    matrix = csr_array((np.ones(len(rows), np.int64), (rows, columns)), shape=shape)[people]
+    return matrix[:, np.flatnonzero(matrix.sum(axis=0))]
+
+
+def _best_f1(shared: "coo_array", sizes: np.ndarray, true_sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    f1 = 2 * shared.data / (sizes[shared.row] + true_sizes[shared.col])
+    best, true_best = np.zeros(len(sizes)), np.zeros(len(true_sizes))
+    np.maximum.at(best, shared.row, f1)
+    np.maximum.at(true_best, shared.col, f1)
+    return best, true_best
+
+
+def _information(counts: Any, people: int) -> np.ndarray:
+    """-p log p of each count's share of the people."""
+    share = np.asarray(counts) / people
+    return -share * np.log(np.where(share > 0, share, 1))
+
+
+def _partition_measures(shared: "coo_array", sizes: np.ndarray, true_sizes: np.ndarray, people: int) -> dict[str, Any]:
+    """As scikit-learn defines them. Its own AMI needs a table of all pairs of communities, and so minutes."""
+    if shared.nnz == len(sizes) == len(true_sizes):
+        return {"nmi": 1.0, "ami": 1.0, "ari": 1.0}
+    mean_entropy = (_information(sizes, people).sum() + _information(true_sizes, people).sum()) / 2
+    mutual = max(2 * mean_entropy - _information(shared.data, people).sum(), 0.0)
+    distinct = (*np.unique(sizes, return_counts=True), *np.unique(true_sizes, return_counts=True))
+    by_chance = expected_information(*distinct, people)
+    both, ours, theirs = (int((counts * (counts - 1)).sum()) for counts in (shared.data, sizes, true_sizes))
+    pairs = people * (people - 1)
+    return {
+        "nmi": float(mutual / mean_entropy),
+        "ami": float((mutual - by_chance) / max(mean_entropy - by_chance, np.finfo(float).eps)),
+        "ari": 2 * (both * pairs - ours * theirs) / ((ours + theirs) * pairs - 2 * ours * theirs),
+    }
+
+
+def _overlapping_nmi(shared: "coo_array", sizes: np.ndarray, true_sizes: np.ndarray, people: int) -> float:
+    """McDaid, Greene and Hurley's form, over the larger entropy."""
+    entropy, true_entropy = (_binary_entropy(counts, people).sum() for counts in (sizes, true_sizes))
+    if entropy == true_entropy == 0:
+        return 1.0  # on both sides, everyone is in every community
+    unexplained = _least_conditional_entropy(shared, sizes, true_sizes, people).sum()
+    unexplained += _least_conditional_entropy(shared.T, true_sizes, sizes, people).sum()
+    return float(np.clip((entropy + true_entropy - unexplained) / 2 / max(entropy, true_entropy), 0, 1))
+
+
+def _binary_entropy(sizes: np.ndarray, people: int) -> np.ndarray:
+    return _information(sizes, people) + _information(people - sizes, people)
+
+
+def _least_conditional_entropy(shared: "coo_array", sizes: np.ndarray, others: np.ndarray, people: int) -> np.ndarray:
+    """For each community, what is left unknown about it by the community of the other side that tells most."""
+
+    def conditional(size: Any, other: Any, both: Any) -> np.ndarray:
+        alike = _information(both, people) + _information(people - size - other + both, people)
+        unlike = _information(size - both, people) + _information(other - both, people)
+        return np.where(alike >= unlike, alike + unlike - _binary_entropy(other, people), np.inf)
+
+    least = _binary_entropy(sizes, people)
+    np.minimum.at(least, shared.row, conditional(sizes[shared.row], others[shared.col], shared.data))
+    # Two communities with nobody in common can count as alike only where they hold half the people between them.
+    rows, columns = shared.tocsr(), shared.tocsc()
+    for column in np.flatnonzero(4 * others >= people):
+        apart = np.delete(np.arange(len(sizes)), columns.indices[columns.indptr[column] : columns.indptr[column + 1]])
+        least[apart] = np.minimum(least[apart], conditional(sizes[apart], others[column], 0))
+    for row in np.flatnonzero(4 * sizes >= people):
+        apart = np.delete(others, rows.indices[rows.indptr[row] : rows.indptr[row + 1]])
+        least[row] = conditional(sizes[row], apart, 0).min(initial=least[row])
+    return least
+
+
+def _omega(ours: "csr_array", theirs: "csr_array") -> float:
+    """Collins and Dent's index: how many pairs share as many communities on both sides, beyond chance."""
+    from scipy.sparse import hstack
+
+    people = ours.shape[0]
+    if people < 2:
+        return 1.0
+    # People with the same communities are counted together, so that a giant community costs no more than a small one.
+    both = hstack([ours, theirs], format="csr")
+    tokens = np.random.default_rng(0).integers(2**64, size=both.shape[1], dtype=np.uint64)
+    signatures = np.add.reduceat(tokens[both.indices], both.indptr[:-1])
+    _, examples, counts = np.unique(signatures, return_index=True, return_counts=True)
+    kinds = both[examples]
+    holders = kinds.tocsc()
+    lists = [array.astype(np.int64) for array in (kinds.indptr, kinds.indices, holders.indptr, holders.indices)]
+    shape = [int(np.diff(side.indptr).max()) + 1 for side in (ours, theirs)]
+
+    def count_span(span: tuple[int, int]) -> np.ndarray:
+        table, shared = np.zeros(shape, np.int64), np.zeros(len(counts), np.int64)
+        count_pairs(*span, *lists, counts, shared, np.empty(len(counts) + 1, np.uint32), table, ours.shape[1])
+        return table
+
+    work = row_sums(kinds.indptr, np.diff(holders.indptr)[kinds.indices]).astype(np.int64)
+    pairs, runs = np.zeros(shape, np.int64), spans(offsets(work // 16 + 1))
+    for start in range(0, len(runs), 8):  # a few tables at a time: heavy overlap makes them large
+        pairs += sum(each(count_span, runs[start : start + 8]))
+    pairs[0, 0] = people * (people - 1) - pairs.sum()
+    shares, most = pairs / pairs.sum(), min(shape)
+    by_chance = shares.sum(axis=1)[:most] @ shares.sum(axis=0)[:most]
+    return 1.0 if by_chance == 1 else float((shares.trace() - by_chance) / (1 - by_chance))

@@ -1,0 +1,77 @@
+"""Every measure of one result: overall, per size band and per community."""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from coterie.communities import Communities
+from coterie.metrics.agreement import agreement
+from coterie.metrics.structure import community_table
+from coterie.network import Network
+from coterie.sizes import HUMAN_SIZE, Size
+
+BANDS = {"1-3": Size(1, 3), "4-9": Size(4, 9), "10-150": Size(10, 150), "151+": Size(151, None)}
+
+
+class Scores(dict[str, Any]):
+    """The measures by name, as `coterie score --json` prints them; `per_community` has a row for each community."""
+
+    per_community: pl.DataFrame
+
+    @property
+    def overall(self) -> dict[str, Any]:
+        return {name: value for name, value in self.items() if name != "bands"}
+
+    @property
+    def per_band(self) -> pl.DataFrame:
+        return pl.DataFrame([{"band": band, **figures} for band, figures in self["bands"].items()])
+
+    def _repr_html_(self) -> str:
+        shown = {name: round(value, 4) if isinstance(value, float) else value for name, value in self.overall.items()}
+        rows = (f"<tr><th>{name}</th><td>{escape(str(value))}</td></tr>" for name, value in shown.items())
+        return f"<table>{''.join(rows)}</table>{self.per_band._repr_html_()}"
+
+
+def score_communities(
+    network: Network, communities: Communities, *, truth: Communities | None = None, desirable: Size = HUMAN_SIZE
+) -> Scores:
+    """`communities` and `truth` must be on the network's people."""
+    table = community_table(network, communities)
+    whole, wanted = (_figures(network, communities, table, size) for size in (Size(1, None), desirable))
+    scores = Scores(
+        nodes=network.node_count,
+        edges=network.edge_count,
+        communities=len(communities),
+        largest=int(communities.sizes.max(initial=0)),
+        desirable_share=wanted["share"],
+        coverage=wanted["coverage"],
+        extended_modularity=whole["extended_modularity"],
+        desirable_modularity=wanted["extended_modularity"],
+        triangle_participation=whole["triangle_participation"],
+        **({} if truth is None else agreement(communities, truth)),
+        bands={band: _figures(network, communities, table, size) for band, size in BANDS.items()},
+    )
+    if "name" in communities.per_community:
+        table = table.insert_column(1, pl.Series("name", communities.per_community["name"], pl.String))
+    scores.per_community = table
+    return scores
+
+
+def _figures(network: Network, communities: Communities, table: pl.DataFrame, size: Size) -> dict[str, Any]:
+    """Of the communities within `size`, which stand together since communities are ordered by size."""
+    first = int(np.count_nonzero(communities.sizes > size.cap(network.node_count)))
+    last = max(first, int(np.count_nonzero(communities.sizes >= size.least)))
+    covered = np.zeros(network.node_count, np.bool_)
+    covered[communities.members[communities.indptr[first] : communities.indptr[last]]] = True
+    parts, triangles = (
+        table[name].to_numpy()[first:last] for name in ("extended_modularity", "triangle_participation")
+    )
+    return {
+        "communities": last - first,
+        "share": (last - first) / len(communities) if len(communities) else None,
+        "coverage": int(np.count_nonzero(covered)) / len(covered) if len(covered) else None,
+        "extended_modularity": float(parts.sum()) if network.edge_count else None,
+        "triangle_participation": float(triangles.mean()) if last > first else None,
+    }
