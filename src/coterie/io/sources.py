@@ -16,7 +16,7 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -105,7 +105,7 @@ def read_text(path: Path, encoding: str = "utf-8", *, cost: int = 4) -> str:
     return "".join(blocks)
 
 
-def text_blocks(path: Path, encoding: str = "utf-8", size: int = BLOCK) -> Iterator[str]:
+def text_blocks(path: Path, encoding: str = "utf-8", size: int = BLOCK) -> Generator[str, None, None]:
     """The text in pieces that end anywhere, without a byte order mark."""
     with open_bytes(path) as stream, _decoding(path, encoding):
         blocks = codecs.iterdecode(iter(lambda: stream.read(size), b""), encoding)

@@ -1,0 +1,93 @@
+"""What the text of a cell means: a column's name, a number, a list, or nothing."""
+
+import re
+from collections.abc import Callable
+
+import polars as pl
+
+from coterie.errors import InputError
+
+Fault = Callable[[int, str], InputError]  # from a row's position and a message to the error that names its line
+
+_MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "\\n", "-", "?"]
+_NUMBER = re.compile(r"[+-]?([0-9][0-9.,]*|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?(nan|inf|infinity)", re.IGNORECASE)
+_DECIMAL_COMMA = r"^[+-]?[0-9]*,[0-9]+([eE][+-]?[0-9]+)?$"
+_GROUPED = r"^[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}$"
+_BRACKETED = r"(?s)^(\[.*\]|\{.*\}|c\(.*\))$"
+_ITEM = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^,\s][^,]*"""
+
+
+def plain_name(name: str) -> str:
+    """A column's name as it is compared: `Vertex 1` and `vertex_1` are both `vertex1`."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def quoted(cell: object) -> str:
+    """A cell as a message shows it."""
+    text = str(cell)
+    return repr(text if len(text) <= 40 else f"{text[:40]}…")
+
+
+def first_true(flags: pl.Series) -> int | None:
+    rows = flags.fill_null(False).arg_true()
+    return rows[0] if len(rows) else None
+
+
+def without_missing(texts: pl.Series) -> pl.Series:
+    """Trimmed text, with nulls for `NA` and the other ways to write that a value is unknown. Never for ids."""
+    text = pl.first().str.strip_chars()
+    return texts.to_frame().select(pl.when(~text.str.to_lowercase().is_in(_MISSING)).then(text)).to_series()
+
+
+def numbers_in(texts: pl.Series, separator: str = "", fault: Fault | None = None) -> pl.Series:
+    """The numbers of a column, null where a cell is none. `1,5` is 1.5 unless other cells have a decimal point.
+
+    `1,234` alone may be either 1234 or 1.234, and so may `1.234` in a file with semicolons. That is a `fault`.
+    """
+    numbers = texts.cast(pl.Float64, strict=False)
+    if numbers.null_count() == texts.null_count() and separator != ";":
+        return numbers
+    texts = texts.str.strip_chars()
+    numbers = texts.cast(pl.Float64, strict=False)
+    commas, grouped = texts.str.contains(_DECIMAL_COMMA), texts.str.contains(_GROUPED)
+    points = texts.str.contains(".", literal=True) & numbers.is_not_null()
+    if commas.any() and not points.any() and (separator == ";" or (commas & ~grouped).any()):
+        return texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    if commas.any():
+        unsure = commas if (commas | numbers.is_not_null()).filter(texts.is_not_null()).all() else commas & False
+    else:
+        unsure = points & (separator == ";" and not (points & ~grouped).any())
+    if fault and (row := first_true(unsure)) is not None:
+        raise fault(
+            row,
+            f"cannot tell whether the mark in {quoted(texts[row])} is for decimals or thousands; "
+            "write the column with no thousands marks, and one kind of decimal mark",
+        )
+    return numbers
+
+
+def lists_in(texts: pl.Series, *, expected: bool = False) -> pl.Series | None:
+    """Each cell's items, if the column holds lists: `a;b`, `a|b`, `#a #b`, `['a', 'b']` or `a, b`.
+
+    Commas also stand in single values such as `Portland, OR`. Unless lists are `expected`, they separate only where
+    some item comes first in one cell and later in another.
+    """
+    filled = texts.drop_nulls()
+    if not len(filled):
+        return None
+    if filled.str.contains(_BRACKETED).all():
+        items = texts.str.strip_prefix("c").str.slice(1).str.head(-1).str.extract_all(_ITEM)
+        return items.list.eval(pl.element().str.strip_chars().str.replace(r"""(?s)^["'](.*)["']$""", "$1"))
+    if filled.str.contains(r"^([#@][^\s,;|]+[\s,;|]*)+$").all():
+        return texts.str.extract_all(r"[#@][^\s,;|#]+")
+    for mark in ";|,":
+        if filled.str.contains(mark, literal=True).any():
+            items = texts.str.split(mark).list.eval(pl.element().str.strip_chars())
+            later = items.list.slice(1).explode().drop_nulls()
+            if mark != "," or expected or items.list.first().is_in(later.implode()).any():
+                return items
+    return None

@@ -1,0 +1,98 @@
+"""Columns read as a number per row and each distinct text once, and the rules for ids."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from coterie.io import limits
+from coterie.io.cells import Fault, first_true, quoted
+from coterie.io.grids import Chunk
+from coterie.io.numbering import Numbering, grown
+from coterie.io.tables import Table
+from coterie.kernels.threads import aside
+
+ID_NAMES = ("node", "id", "nodeid", "vertex", "person", "personid", "user", "userid", "account", "accountid", "member")
+ID_NAMES += ("handle", "screenname", "username", "author", "authorid", "actor", "nodes", "members", "name", "label")
+_ROUNDED = r"^-?[0-9]([.,][0-9]+|\.)?[eE]\+(1[1-9]|2[0-4])$"  # how a spreadsheet shows 12 digits or more
+
+
+class Coded(NamedTuple):
+    """A column: row `r` has the text `texts[codes[r]]`."""
+
+    codes: np.ndarray  # int32
+    texts: pl.Series  # distinct and trimmed; an empty cell is ""
+
+    def first_row(self, flags: pl.Series) -> int | None:
+        """The first row whose text is flagged."""
+        if first_true(flags) is None:
+            return None
+        return first_true(pl.Series(flags.fill_null(False).to_numpy()[self.codes]))
+
+    def fault(self, table: Table) -> Fault:
+        """Faults by the position of a text, which name the first line that has it."""
+        return lambda code, message: table.fault_in_row(int(np.argmax(self.codes == code)), message)
+
+
+class Coder:
+    """Gathers columns that share one numbering, such as the two ends of links, chunk by chunk."""
+
+    def __init__(self, columns: int = 1) -> None:
+        self.numbering, self.rows = Numbering(), 0
+        self._codes = [np.empty(0, np.int32) for _ in range(columns)]
+
+    def add(self, chunk: Chunk, columns: Sequence[int]) -> None:
+        stop = self.rows + len(chunk.lines)
+        for at, column in enumerate(columns):
+            self._codes[at] = grown(self._codes[at], self.rows, stop)
+            self.numbering.add(chunk.cells(column), self._codes[at][self.rows : stop])
+        self.rows = stop
+
+    def finish(self, table: Table) -> list[Coded]:
+        return tidied(self.numbering, [codes[: self.rows] for codes in self._codes], table)
+
+
+def tidied(numbering: Numbering, columns: list[np.ndarray], table: Table) -> list[Coded]:
+    """Trim and unescape each distinct text once, and unite those that thereby become one."""
+    raw = numbering.texts()
+    texts = aside(lambda: table.unescaped(raw.str.strip_chars()), len(raw))
+    if numbering.mixed or not texts.equals(raw):
+        again = distinct(texts)
+        return [Coded(again.codes[codes], again.texts) for codes in columns]
+    return [Coded(codes, texts) for codes in columns]
+
+
+def distinct(texts: pl.Series) -> Coded:
+    """A column that is in memory, coded. A null is empty."""
+    numbering, codes = Numbering(), np.empty(len(texts), np.int32)
+    numbering.add_texts(texts, codes)
+    return Coded(codes, numbering.texts())
+
+
+def coded_columns(table: Table, columns: Sequence[int]) -> list[Coded]:
+    """These columns, each with a numbering of its own."""
+    coders = [Coder() for _ in columns]
+    for chunk in table.chunks(columns):
+        for coder, column in zip(coders, columns, strict=True):
+            coder.add(chunk, [column])
+        held = sum(coder.numbering.nbytes + 4 * coder.rows for coder in coders)
+        limits.check_memory(table.name, 2 * held + 50 * coders[0].rows, held)
+    return [coder.finish(table)[0] for coder in coders]
+
+
+def check_ids(fault: Fault, *columns: Coded, lacking: str = "an id is missing; fill it in or delete the row") -> None:
+    """Refuse an empty id, and one that a spreadsheet has rounded, in columns that share their texts."""
+    texts = columns[0].texts
+    empty = texts == ""
+    unsound = empty | texts.str.contains(_ROUNDED) if texts.str.contains("+", literal=True).any() else empty
+    found = [(row, column.codes[row]) for column in columns if (row := column.first_row(unsound)) is not None]
+    if found:
+        row, code = min(found)
+        if not texts[int(code)]:
+            raise fault(row, lacking)
+        raise fault(
+            row,
+            f"the id {quoted(texts[int(code)])} has been rounded by a spreadsheet; "
+            "export the data again with its ids as text",
+        )
