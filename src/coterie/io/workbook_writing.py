@@ -3,7 +3,6 @@
 import io
 import math
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 import xlsxwriter
@@ -22,24 +21,20 @@ def write_workbook(frame: pl.DataFrame, file: Path, *, origin: Path) -> None:
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, frame.width, 18)
         for position, column in enumerate(frame):
-            _write_text(sheet, 0, position, column.name, bold)
+            sheet.write_string(0, position, column.name, bold)
             for row, value in enumerate(column.to_list(), 1):
                 if isinstance(value, bool):
                     sheet.write_boolean(row, position, value)
-                elif (isinstance(value, int) and abs(value) < 10**15) or (
-                    isinstance(value, float) and math.isfinite(value)
-                ):
+                elif _is_exact_number(value):
                     sheet.write_number(row, position, value)
                 elif value is not None and value == value:
-                    _write_text(sheet, row, position, str(value), as_text)
+                    sheet.write_string(row, position, str(value), as_text)
     file.write_bytes(packed.getbuffer())
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own markup
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:], style)
-    else:
-        sheet.write_string(row, column, text, style)
+def _is_exact_number(value: object) -> bool:
+    """A spreadsheet keeps 15 digits, and has no infinity."""
+    return abs(value) < 10**15 if isinstance(value, int) else isinstance(value, float) and math.isfinite(value)
 
 
 def _check_fits(frame: pl.DataFrame, origin: Path) -> None:

@@ -1,0 +1,1 @@
+"""A reader for each format of graph files. `io.graph_files` chooses among them."""
