@@ -1,12 +1,55 @@
 """The report: one HTML file that needs no network."""
 
-from collections.abc import Mapping, Sequence
+import base64
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from coterie import __version__
 from coterie.communities import Communities
+from coterie.io.atomic import new_file
+from coterie.io.writing import write_table
 from coterie.network import Network
+from coterie.progress import counted
+from coterie.reporting import finding
+from coterie.reporting.agreement import agreement_figure
+from coterie.reporting.charts import Chart, drawn
+from coterie.reporting.explorer import explore
+from coterie.reporting.measures import span
+from coterie.reporting.portraits import Portrait, portraits_of
 from coterie.reporting.runs import Run
+from coterie.reporting.size_figures import size_figures
+from coterie.reporting.sweep_figures import sweep_figures, sweep_name, sweeps_of
+from coterie.reporting.tables import Table, measured, methods_table, numbers_of, settings_table
+from coterie.reporting.theme_figures import theme_figures, theme_tables
 from coterie.sizes import HUMAN_SIZE, Size
+
+FIGURE_PREFIX = "figure-"
+MOST_EXPLORED = 12
+MOST_CHARTED = 40
+_STYLES = ("page", "tables", "explorer")
+_SCRIPTS = ("elements", "data", "packing", "map", "drawing", "search", "list", "detail", "explorer")
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    charts: Sequence[Chart]
+    tables: Sequence[Table] = ()
+    remarks: Sequence[str] = ()
+
+
+class _Inlined(NamedTuple):
+    """Our own styles or scripts, and the hash by which the page's security policy allows them and nothing else."""
+
+    text: Markup
+    digest: str
 
 
 def write_report(
@@ -20,6 +63,7 @@ def write_report(
     left_out: Mapping[str, str] | None = None,
     held_out: bool = False,
     figures: Path | None = None,
+    tags: str | None = None,
     seed: int = 0,
 ) -> None:
     """Write the report on one result, a comparison or a sweep, whichever `runs` are.
@@ -29,4 +73,97 @@ def write_report(
     tags that no method saw. `figures` is a folder for each figure as SVG and PNG, and its data as CSV; files of an
     earlier report in it are replaced.
     """
-    raise NotImplementedError
+    compared = [run for run in runs if not run.swept] or list(runs)
+    finished = [run for run in compared if run.finished]
+    portraits = portraits_of(network, finished[:MOST_EXPLORED], tags, seed)
+    agreement = agreement_figure(finished)
+    sections = _sections(runs, finished, portraits, agreement, desirable)
+    notes = _notes(truth, left_out or {}, held_out)
+    page = _rendered(
+        title=title or "Communities",
+        network=network,
+        finding=_finding(runs, finished, portraits, agreement, desirable),
+        methods=methods_table("The methods" if len(runs) > 1 else "Scores", compared, desirable, notes),
+        glossary={each.name: each.meaning.format(sizes=span(desirable)) for each in measured(finished)},
+        explored=explore(portraits),
+        unexplored=len(finished) > MOST_EXPLORED,
+        sections=sections,
+        pictures={chart.name: _picture(chart, figures) for section in sections for chart in section.charts},
+        settings=settings_table(runs),
+    )
+    with new_file(path) as draft:
+        draft.write_bytes(page.encode(errors="replace"))
+
+
+def _finding(
+    runs: Sequence[Run], finished: list[Run], portraits: list[Portrait], agreement: Chart | None, desirable: Size
+) -> list[str]:
+    swept = [sentence for sweep in sweeps_of(runs) for sentence in finding.of_sweep(sweep, desirable)]
+    if not finished or finished[0].swept:
+        sentences = [*swept, *finding.best_settings(finished)]
+    elif len(finished) == 1:
+        sentences = [*finding.of_result(finished[0], portraits[0] if portraits else None, desirable), *swept]
+    else:
+        sentences = [*finding.of_comparison(finished, agreement, desirable), *swept]
+    return [*sentences, *finding.of_unfinished(runs)]
+
+
+def _sections(
+    runs: Sequence[Run], finished: list[Run], portraits: list[Portrait], agreement: Chart | None, desirable: Size
+) -> list[_Section]:
+    charted, sweeps = finished[:MOST_CHARTED], sweeps_of(runs)
+    only_swept = all(run.swept for run in runs)
+    partial = [f"Charts show only the first {MOST_CHARTED} runs."]
+    of_sweeps = _Section(
+        "Sweeps",
+        [chart for sweep in sweeps for chart in sweep_figures(sweep[:MOST_CHARTED])],
+        [] if only_swept else [methods_table(f"The runs of {sweep_name(each)}", each, desirable) for each in sweeps],
+        partial * any(len(sweep) > MOST_CHARTED for sweep in sweeps),
+    )
+    remarks = partial * (len(finished) > MOST_CHARTED)
+    # A sweep has drawn its sizes already.
+    structure = [*size_figures(charted, desirable)[only_swept:], *filter(None, [agreement])] if charted else []
+    theme_notes = list(dict.fromkeys(note for run in finished for note in run.themes.get("notes", ())))
+    sections = [
+        _Section("Structure", structure, (), remarks),
+        _Section("Themes", theme_figures(charted, desirable), theme_tables(finished, portraits), remarks + theme_notes),
+    ]
+    sections.insert(0 if only_swept else len(sections), of_sweeps)
+    return [section for section in sections if section.charts or section.tables]
+
+
+def _notes(truth: Communities | None, left_out: Mapping[str, str], held_out: bool) -> list[str]:
+    notes = []
+    if held_out:
+        notes.append("Themes are measured on a half of the tags that no method saw. Labels and examples use them all.")
+    if truth is not None:
+        people = counted(int((truth.membership_counts > 0).sum()), "person", "people")
+        notes.append(f"The truth is {counted(len(truth), 'known group')} of {people}.")
+    if left_out:
+        notes.append(f"Not run: {'; '.join(f'{name} ({reason})' for name, reason in left_out.items())}.")
+    return notes
+
+
+def _picture(chart: Chart, folder: Path | None) -> str:
+    """The chart as SVG for the page, saved on the way if there is a folder for it."""
+    pictures = drawn(chart, ("svg", "png") if folder else ("svg",))
+    if folder:
+        for extension, picture in pictures.items():
+            with new_file(folder / f"{FIGURE_PREFIX}{chart.name}.{extension}") as draft:
+                draft.write_bytes(picture)
+        write_table(chart.to_frame(), folder / f"{FIGURE_PREFIX}{chart.name}.csv")
+    return base64.b64encode(pictures["svg"]).decode()
+
+
+def _rendered(**values: Any) -> str:
+    loader = PackageLoader("coterie.reporting")
+    jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja.globals["numbers_of"] = numbers_of
+    style = _inlined(f"styles/{name}.css" for name in _STYLES)
+    script = _inlined(f"scripts/{name}.js" for name in _SCRIPTS)
+    return jinja.get_template("report.html").render(version=__version__, style=style, script=script, **values)
+
+
+def _inlined(names: Iterable[str]) -> _Inlined:
+    text = "\n".join(files("coterie.reporting").joinpath(name).read_text("utf-8") for name in names)
+    return _Inlined(Markup(text), f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}")

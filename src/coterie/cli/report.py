@@ -1,0 +1,35 @@
+"""`coterie report`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from coterie.cli.arguments import Desirable, Input, Seed, Truth, reads_input
+
+
+@reads_input
+def report(
+    data: Input,
+    communities: Annotated[
+        str | None, typer.Argument(metavar="[COMMUNITIES]", help="A communities file. With none, they are found first.")
+    ] = None,
+    *,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="The report.")],
+    truth: Truth = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's heading.")] = None,
+    figures: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also save each figure here as SVG and PNG, and its data as CSV.")
+    ] = None,
+    desirable: Desirable = "4-150",
+    tags: Annotated[
+        str | None, typer.Option(metavar="WHICH", help="The attributes that serve as tags, as in `themes`.")
+    ] = None,
+    seed: Seed = 0,
+    reading: dict[str, Any],
+) -> None:
+    """Write one HTML page to read and explore a result."""
+    import coterie
+
+    own = {"truth": truth, "title": title, "figures": figures, "desirable": desirable, "tags": tags, "seed": seed}
+    coterie.report(data, communities, output=output, **own, **reading)
