@@ -7,7 +7,7 @@ none is left or the method will not divide it.
 
 import random
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 Weights = list[float] | None
 Algorithm = Callable[["igraph.Graph", Weights], "igraph.VertexClustering"]
 
-# ARPACK's iterations and tolerance: igraph's own first, which large networks often defeat.
-_ARPACK_TRIES = ((3_000, 0.0), (30_000, 1e-8), (300_000, 1e-4))
+_RETRIES = 8  # some of ARPACK's failures hang on its random start
+_RETRY_ITERATIONS = 300_000
+_RETRY_TOLERANCE = 1e-3  # relative; only the eigenvector's signs are used
 
 
 def infomap(network: Network, *, trials: int = 1, split: int | None = None, seed: int = 0) -> Communities:
@@ -57,7 +58,10 @@ def leiden(network: Network, *, resolution: float = 1.0, split: int | None = Non
 
 
 def eigenvector(network: Network, *, split: int | None = None, seed: int = 0) -> Communities:
-    """Halve communities by the signs of the modularity matrix's leading eigenvector (Newman, 2006)."""
+    """Halve communities by the signs of the modularity matrix's leading eigenvector (Newman, 2006).
+
+    Where ARPACK does not converge, it is tried again with more iterations and a looser tolerance.
+    """
     return _detect(network, _leading_eigenvector, split, seed)
 
 
@@ -85,16 +89,42 @@ def edge_betweenness(network: Network, *, split: int | None = None, seed: int = 
 def _leading_eigenvector(graph: "igraph.Graph", weights: Weights) -> "igraph.VertexClustering":
     import igraph
 
+    with suppress(igraph.InternalError):  # any fault but ARPACK's comes back below
+        return graph.community_leading_eigenvector(weights=weights)
+    log.info(f"ARPACK did not converge; trying again with more iterations and a tolerance of {_RETRY_TOLERANCE:g}.")
     arpack = igraph.ARPACKOptions()
-    for arpack.maxiter, arpack.tol in _ARPACK_TRIES:
+    arpack.maxiter, arpack.tol = _RETRY_ITERATIONS, _RETRY_TOLERANCE
+    components = np.array(graph.connected_components().membership)
+    people, divisible = _divisible_part(graph, weights, components)
+    for _ in range(_RETRIES):
         try:
-            return graph.community_leading_eigenvector(weights=weights, arpack_options=arpack)
+            found = divisible.community_leading_eigenvector(weights="weight", arpack_options=arpack)
         except igraph.InternalError as fault:
             if "ARPACK" not in str(fault):
                 raise
-    raise InputError(
-        f"eigenvector did not converge in {arpack.maxiter:,} ARPACK iterations; try another --seed or another method"
-    )
+        else:
+            components[people] = components.max() + 1 + np.array(found.membership[: len(people)], int)
+            return igraph.VertexClustering(graph, components.tolist())
+    raise InputError(f"eigenvector did not converge in {_RETRIES} more tries of ARPACK; try another seed or method")
+
+
+def _divisible_part(
+    graph: "igraph.Graph", weights: Weights, components: np.ndarray
+) -> tuple[np.ndarray, "igraph.Graph"]:
+    """The people of the components that modularity might divide, and their graph. ARPACK often fails on the others.
+
+    Cutting a component of weight w gains at most w² / 2m less the lightest link. One spare link carries the weight of
+    the components set aside, so that m, and with it the modularity matrix, stays as it was.
+    """
+    graph.es["weight"] = weights or 1.0
+    held = np.bincount(components, graph.strength(weights="weight")) / 2
+    divisible = held / held.sum() * held > 2 * min(weights or [1.0])
+    people = np.flatnonzero(divisible[components])
+    part = graph.induced_subgraph(people.tolist(), "copy_and_delete")
+    if not divisible.all():
+        part.add_vertices(2)
+        part.add_edge(len(people), len(people) + 1, weight=float(held[~divisible].sum()))
+    return people, part
 
 
 def _detect(network: Network, algorithm: Algorithm, split: int | None, seed: int) -> Communities:

@@ -28,8 +28,7 @@ def connected(scheduler: "str | Client") -> Iterator["Client"]:
     except ImportError:
         raise InputError("--scheduler needs Dask; install it with: pip install 'coterie[cluster]'") from None
 
-    given = isinstance(scheduler, Client)
-    with nullcontext(scheduler) if given else _own_client(scheduler) as client:
+    with nullcontext(scheduler) if isinstance(scheduler, Client) else _own_client(scheduler) as client:
         if client.status != "running":
             raise InputError("the Dask client given is closed; make a new one")
         try:

@@ -1,0 +1,167 @@
+"""The process that stands between a study and its runs: `python -m coterie.study.launcher`.
+
+It holds the network and the loaded libraries, starts a process for each job, and stops one that passes a limit. When
+its input closes, because the study ended or was killed, it takes every run with it; a run inside igraph could not
+notice that by itself. Being a program of its own, it never imports the user's script, as `multiprocessing` would.
+"""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from itertools import count
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import IO, Any, NoReturn
+
+import psutil
+
+from coterie.study.jobs import Job, Outcome
+
+# A fork finds the libraries loaded. It is safe only on Linux, and only since this process never computes with Polars.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_LOOK_SECONDS = 0.02
+_SHARE_OF_FREE_MEMORY = 0.9
+
+
+def send(stream: IO[bytes], message: Any) -> None:
+    pickle.dump(message, stream, pickle.HIGHEST_PROTOCOL)
+    stream.flush()
+
+
+def inbox(stream: IO[bytes], at_end: Callable[[], None] = lambda: None) -> SimpleQueue[Any]:
+    """The messages that arrive on a stream, then None."""
+    messages: SimpleQueue[Any] = SimpleQueue()
+
+    def receive() -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError), stream:
+            while True:
+                messages.put(pickle.load(stream))
+        at_end()
+        messages.put(None)
+
+    threading.Thread(target=receive, daemon=True).start()
+    return messages
+
+
+def kill_group(leader: int) -> None:
+    """Kill a launcher's process group, which also holds the processes whose parent is gone."""
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(leader, signal.SIGKILL)
+
+
+def main() -> NoReturn:
+    # The pipes move aside, so that what a run prints goes to standard error and what it reads is empty.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    inherited = (requests.fileno(), replies.fileno()) if START_METHOD == "fork" else ()
+    messages = inbox(requests, _end)
+    _load_libraries()
+    network = messages.get()
+    while True:
+        outcome = _supervised(network, messages.get(), inherited)
+        with suppress(BrokenPipeError):  # the study is gone, which the other thread is about to see
+            send(replies, outcome)
+        for library in outcome.imported if START_METHOD == "fork" else ():
+            import_module(library)
+
+
+def _load_libraries() -> None:
+    if START_METHOD == "fork":
+        import numpy as np
+
+        from coterie.kernels.graph import group_by
+
+        import_module("coterie.study.performing")
+        group_by(np.zeros(1, np.int32), 1)  # Numba sets itself up at the first kernel
+
+
+def _supervised(network: bytes, job: Job, inherited: tuple[int, ...]) -> Outcome:
+    from coterie.io.limits import free_memory
+    from coterie.study.stopwatch import LOADING_SECONDS
+
+    context: Any = multiprocessing.get_context(START_METHOD)
+    deadline = context.RawValue("d", time.monotonic() + job.limits.seconds + LOADING_SECONDS)
+    memory = job.limits.memory or int(free_memory() * _SHARE_OF_FREE_MEMORY) + _resident([psutil.Process()])
+    answers, answering = context.Pipe(duplex=False)
+    process = context.Process(target=_answer, args=(answering, inherited, network, job, deadline))
+    process.start()
+    answering.close()
+    family = [psutil.Process(process.pid)]
+    try:
+        for look in count(1):
+            if _resident(family) > memory:
+                return Outcome.out_of_memory(memory)
+            alive = process.is_alive()
+            if answers.poll(_LOOK_SECONDS):
+                with suppress(EOFError, OSError):
+                    return answers.recv()
+                process.join(_LOOK_SECONDS)
+            if not alive:
+                break
+            if time.monotonic() > deadline.value:
+                return Outcome.out_of_time(job.limits.seconds)
+            if look % 25 == 0:  # finding a run's own children means reading every process of the machine
+                family[1:] = _descendants(family[0])
+        return Outcome.crashed(_how_it_died(process.exitcode))
+    finally:
+        _kill([*family, *_descendants(family[0])])
+        process.join()
+        answers.close()
+
+
+def _answer(answering: Connection, inherited: tuple[int, ...], network: bytes, job: Job, deadline: Any) -> None:
+    from coterie.study.performing import perform
+
+    for pipe in inherited:  # the study learns of the launcher's death when the last copy closes
+        os.close(pipe)
+    outcome = perform(network, job, deadline)
+    sys.stdout.flush()
+    answering.send(outcome)
+
+
+def _how_it_died(status: int) -> str:
+    if status >= 0:
+        return f"its process ended with status {status} and no result"
+    name = {number.value: number.name for number in signal.Signals}.get(-status, f"signal {-status}")
+    return f"its process was killed by {name}" + ", perhaps for lack of memory" * (name == "SIGKILL")
+
+
+def _resident(processes: list[psutil.Process]) -> int:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+def _descendants(process: psutil.Process) -> list[psutil.Process]:
+    with suppress(psutil.Error):
+        return process.children(recursive=True)
+    return []
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _end() -> NoReturn:
+    runs = _descendants(psutil.Process())
+    _kill(runs)
+    psutil.wait_procs(runs, timeout=0.3)
+    kill_group(os.getpid())
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Doing jobs on this machine: for a local study, and on each worker of a cluster."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing, suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from coterie.study.jobs import Job, Outcome
+from coterie.study.launcher import inbox, kill_group, send
+
+
+class Runner:
+    """Does jobs on one network, each in a process of its own, through a launcher that it starts when needed."""
+
+    def __init__(self, network: bytes) -> None:
+        self._network = network
+        self._launcher: Any = None
+        self._outcomes: SimpleQueue[Outcome | None] = SimpleQueue()
+
+    def run(self, job: Job, wanted: Callable[[], bool] = lambda: True) -> Outcome:
+        """Wait for the job's outcome, for as long as it is `wanted`."""
+        outcome = None
+        try:
+            with suppress(BrokenPipeError):
+                if self._launcher is None:
+                    self._start()
+                send(self._launcher.stdin, job)
+                outcome = self._wait(wanted)
+        finally:
+            if outcome is None:
+                self.close()
+        return outcome or Outcome.crashed("the process that watched it was killed")
+
+    def close(self) -> None:
+        launcher, self._launcher = self._launcher, None
+        if launcher is None:
+            return
+        try:
+            with suppress(OSError):
+                launcher.stdin.raw.close()  # not through the buffer, which might wait to be flushed
+            with suppress(subprocess.TimeoutExpired):
+                launcher.wait(0.5)
+        finally:
+            kill_group(launcher.pid)
+            launcher.kill()
+            launcher.wait()
+
+    def _start(self) -> None:
+        self._launcher = subprocess.Popen(
+            [sys.executable, "-P", "-m", "coterie.study.launcher"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            start_new_session=True,  # Ctrl-C comes to us alone, and one signal reaches all that the runs start
+        )
+        self._outcomes = inbox(self._launcher.stdout)
+        send(self._launcher.stdin, self._network)
+
+    def _wait(self, wanted: Callable[[], bool]) -> Outcome | None:
+        while wanted():
+            with suppress(Empty):
+                return self._outcomes.get(timeout=0.1)
+        return None
+
+
+def run_here(network: bytes, jobs: Iterable[Job]) -> Generator[tuple[Job, Outcome], None, None]:
+    """One job at a time, and none while the caller scores the last, so that their seconds compare fairly."""
+    with closing(Runner(network)) as runner:
+        for job in jobs:
+            yield job, runner.run(job)
