@@ -1,0 +1,101 @@
+"""`consensus`: the communities that several results agree on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from coterie.communities import Communities
+from coterie.errors import InputError, require
+from coterie.kernels.graph import UNWEIGHTED, Graph, row_sums
+from coterie.kernels.holdings import Holdings, link_products
+from coterie.methods.bounded import partition
+from coterie.methods.running import run
+from coterie.methods.table import METHODS, method_named
+from coterie.metrics.structure import modularity
+from coterie.network import Network
+from coterie.progress import bar, log
+from coterie.sizes import ANY_SIZE, Size
+
+SCHEMES = "structure-kmeans,attribute-kmeans,blend,gamer"
+MOST_REPEATS = 1000
+_FLOOR = 0.1  # what a link weighs that no input keeps inside, so that people whom all left out still find a place
+
+
+def consensus(
+    network: Network,
+    *,
+    inputs: str | Sequence[str | Communities] = SCHEMES,
+    repeats: int = 1,
+    size: Size = ANY_SIZE,
+    seed: int = 0,
+) -> Communities:
+    """Weigh each link by the inputs that put its two ends together, and maximise modularity on that.
+
+    `inputs` are results, or names of methods, each of which runs with `repeats` seeds from `seed` on. An input's vote
+    counts by its modularity, and not at all if that is negative. A person's `agreement` is the share of the votes on
+    their links that went as the consensus did, be it together or apart.
+    """
+    require(1 <= repeats <= MOST_REPEATS, "repeats", f"from 1 to {MOST_REPEATS:,}", repeats)
+    jobs = _jobs(network, inputs, repeats, seed)
+    graph, read_attributes = network.graph, False
+    votes = np.zeros(len(graph.indices))
+    records: list[dict[str, Any]] = []
+    with bar("Inputs") as update:
+        for done, (given, its_seed) in enumerate(jobs):
+            update(done, len(jobs))
+            found = run(network, given, seed=its_seed) if isinstance(given, str) else given.on(network.people)[0]
+            score = modularity(network, found) or 0.0
+            votes += max(score, 0) * _together(graph, found)
+            records.append({"method": found.method, "seed": found.options.get("seed"), "modularity": score})
+            read_attributes |= _read_attributes(found)
+    total = sum(max(record["modularity"], 0) for record in records)
+    if not total:
+        log.info("No input has a positive modularity, so none has a vote and the links decide alone.")
+    support = votes / (total or 1)
+    weights = (_FLOOR + support) * (graph.weights / graph.weights.max() if network.weighted else 1)
+    labels = partition(graph._replace(weights=weights), "modularity", size=size, seed=seed)
+    listed = [record | {"weight": max(record["modularity"], 0) / (total or 1)} for record in records]
+    return Communities.from_labels(
+        network.people,
+        labels,
+        choices={"inputs": listed, "read_attributes": read_attributes},
+        per_person={"agreement": _agreement(graph, support, Communities.from_labels(network.people, labels))},
+    )
+
+
+def _jobs(
+    network: Network, inputs: str | Sequence[str | Communities], repeats: int, seed: int
+) -> list[tuple[str | Communities, int]]:
+    """Each input with its seed. Every name is checked here, before the first method takes its time."""
+    listed = [name for name in inputs.split(",") if name.strip()] if isinstance(inputs, str) else inputs
+    valid = isinstance(listed, list | tuple) and all(isinstance(given, str | Communities) for given in listed)
+    require(valid and len(listed) > 0, "inputs", "one or more names of methods or results", inputs)
+    jobs: list[tuple[str | Communities, int]] = []
+    for given in listed:
+        if isinstance(given, str):
+            method = method_named(given)
+            require(method.name != "consensus", "inputs", "methods other than consensus", given)
+            if method.attributes and not network.attributes:
+                raise InputError(
+                    f"consensus runs {method.name}, which needs attributes, and there are none; give them with "
+                    "--attributes FILE or --posts FILE, or choose other inputs, as in --set inputs=flow,leiden"
+                )
+        jobs += [(given, (seed + turn) % 2**32) for turn in range(repeats if isinstance(given, str) else 1)]
+    return jobs
+
+
+def _read_attributes(found: Communities) -> bool:
+    method = METHODS.get(found.method or "")
+    return bool(found.choices.get("read_attributes") or (method and method.attributes))
+
+
+def _together(graph: Graph, found: Communities) -> np.ndarray:
+    """For each link, whether some community holds both its ends."""
+    return link_products(graph, Holdings(*found.by_person(), UNWEIGHTED, len(found))) > 0
+
+
+def _agreement(graph: Graph, support: np.ndarray, found: Communities) -> np.ndarray:
+    """Someone with no link has no vote against them, and gets 1."""
+    against = np.where(_together(graph, found), 1 - support, support)
+    return np.clip(1 - row_sums(graph.indptr, against) / np.maximum(np.diff(graph.indptr), 1), 0, 1)
