@@ -13,8 +13,8 @@ from coterie.people import People
 
 _ENTRIES = {"row": pl.UInt32, "attribute": pl.String, "value": pl.Float64, "numeric": pl.Boolean}
 _FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
-_CODE_NAMES = ("id", "code", "zip", "class", "group", "community", "cluster", "category", "type", "department", "party")
-_CODE_NAMES += ("gender", "sex", "club", "team", "faction", "conference")
+_CODE_NAMES = ["id", "code", "zip", "class", "group", "community", "cluster", "category", "type", "department", "party"]
+_CODE_NAMES += ["gender", "sex", "club", "team", "faction", "conference"]
 _TAG_NAMES = ("hashtag", "hashtags")
 
 

@@ -16,8 +16,9 @@ import polars as pl
 from coterie.errors import InputError
 from coterie.io import limits, sources
 from coterie.io.grids import HEAD_ROWS, Chunk, Grid, Row, null_if_empty
-from coterie.io.numbering import Cells, texts_of
+from coterie.io.numbering import texts_of
 from coterie.kernels.delimited import AFTER_QUOTE, SOUND, split_rows
+from coterie.kernels.interning import Cells
 from coterie.kernels.words import PADDING
 
 _SEPARATORS = "\t;,|"  # where two fit equally, the one that is rarer inside cells comes first
@@ -123,16 +124,18 @@ class DelimitedGrid(Grid):
     def ragged_chunks(self, size: int = sources.BLOCK) -> Iterator[TextChunk]:
         """Every row below the comments, whatever its width."""
         total = sources.plain_size(self._path) if size >= sources.BLOCK else None
-        pending, line, done, tried = b"", self._first_line, self._skipped, 0
+        pending: list[bytes] = []
+        line, done, tried = self._first_line, self._skipped, 0
         for block in self._blocks(size):
-            pending += block or b"\n"
-            if block and len(pending) < min(2 * tried, limits.LONGEST_LINE):
+            pending.append(block or b"\n")
+            if block and sum(map(len, pending)) < min(2 * tried, limits.LONGEST_LINE):
                 continue  # a long row is not split anew for each block
-            # A return at the very end may be the first half of a line break.
-            stop = max(pending.rfind(b"\n"), pending.rfind(b"\r", 0, -1)) + 1
-            chunk, used, line, stopped = _split(pending, stop, line, self._dialect)
-            pending, done = pending[used:], done + used
-            tried = len(pending)
+            data = b"".join([*pending, bytes(PADDING)])
+            feed = data.rfind(b"\n")  # a return at the very end may be the first half of a line break
+            stop = max(feed, data.rfind(b"\r", feed + 1, -PADDING - 1)) + 1
+            chunk, used, line, stopped = _split(data, stop, line, self._dialect)
+            pending, done = [data[used:-PADDING]], done + used
+            tried = len(pending[0])
             if len(chunk.lines):
                 chunk.progress = min(done / total, 1.0) if total else 0.0
                 yield chunk
@@ -146,8 +149,7 @@ class DelimitedGrid(Grid):
     def _blocks(self, size: int) -> Iterator[bytes]:
         """The text below the comments as UTF-8, then an empty block."""
         skip = self._skipped
-        for text in sources.text_blocks(self._path, self._encoding, size):
-            block = text.encode(errors="replace")
+        for block in sources.utf8_blocks(self._path, self._encoding, size):
             if len(block) > skip:
                 yield block[skip:]
             skip = max(skip - len(block), 0)
@@ -174,7 +176,7 @@ def _split(data: bytes, stop: int, line: int, dialect: Dialect) -> tuple[TextChu
     text, ends = np.empty(stop + PADDING, np.uint8), np.empty(stop + 2, np.int64)
     firsts, lines = np.empty(stop // 2 + 2, np.int64), np.empty(stop // 2 + 1, np.int64)
     marks = ord(dialect.separator), ord(dialect.comment) if dialect.comment else -1, dialect.braces
-    padded = np.frombuffer(data + bytes(PADDING), np.uint8)
+    padded = np.frombuffer(data, np.uint8)
     rows, used, line, stopped = split_rows(padded, stop, line, *marks, text, ends, firsts, lines)
     return TextChunk(text, ends, firsts[: rows + 1], lines[:rows]), used, line, stopped
 
@@ -182,7 +184,7 @@ def _split(data: bytes, stop: int, line: int, dialect: Dialect) -> tuple[TextChu
 def _split_lines(lines: list[str], dialect: Dialect) -> tuple[TextChunk, bool]:
     """The rows of these lines, and whether their quotes suit the dialect."""
     data = "".join(lines).encode(errors="replace")
-    chunk, _, _, stopped = _split(data, len(data), 1, dialect)
+    chunk, _, _, stopped = _split(data + bytes(PADDING), len(data), 1, dialect)
     return chunk, stopped != AFTER_QUOTE
 
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from coterie.errors import InputError
 from coterie.io import limits
-from coterie.io.cells import Fault, first_true, is_number, numbers_in, quoted
+from coterie.io.cells import first_true, is_number, numbers_in, quoted
 from coterie.io.grids import Chunk
 from coterie.io.ids import Coded, Coder, check_ids, coded_columns, distinct
 from coterie.io.link_columns import LinkColumns, holds_edge_data, knows_links, konect_kind, link_columns, shape
@@ -46,7 +46,10 @@ def read_links(tables: Sequence[Table], options: ReadOptions, origin: str) -> Ed
 
 def with_people(edges: EdgeList, ids: pl.Series) -> EdgeList:
     """The same links, with these people in the network too."""
-    return replace(edges, people=People(distinct(pl.concat([edges.people.ids, ids])).texts))
+    if ids.equals(edges.people.ids):
+        return edges
+    codes, everyone = distinct(pl.concat([edges.people.ids, ids]))
+    return replace(edges, people=People(everyone), sources=codes[edges.sources], targets=codes[edges.targets])
 
 
 def _listed(table: Table, options: ReadOptions) -> EdgeList:
@@ -64,7 +67,7 @@ def _listed(table: Table, options: ReadOptions) -> EdgeList:
     edges = EdgeList(People(sources.texts), sources.codes, targets.codes, weights, _has_direction(table), table.name)
     edges = replace(edges, notes=(*table.notes, *columns.notes))
     if undirected is not None:
-        edges = _with_undirected_rows(edges, undirected, options)
+        edges = with_undirected_rows(edges, undirected, options)
     if konect_kind(table) == "bip":
         return _two_sided(edges)
     return _without_repeated_header(edges, table, columns)
@@ -89,7 +92,7 @@ def _scanned(
             if kind is not None:
                 undirected.append((chunk.text(kind).str.to_lowercase() == "undirected").fill_null(False).to_numpy())
             if coder.rows // _SLOW_FILE > start // _SLOW_FILE:
-                expected = int(coder.rows / (chunk.progress or 1))
+                expected = chunk.expected_rows(coder.rows)
                 held = coder.numbering.nbytes + coder.rows * (16 if len(weights) else 8)
                 size = {"nodes": coder.numbering.count, "edges": expected, "held": held}
                 limits.check_size(table.name, weighted=len(weights) > 0, **size)
@@ -112,10 +115,11 @@ def _weights(table: Table, chunk: Chunk, column: int, options: ReadOptions) -> n
         texts = found.fill_null("1")
     elif table.header is not None and (again := texts == table.header[column]).any():
         texts = texts.set(again.fill_null(False) & (chunk.text(0) == table.header[0]).fill_null(True), "1")
-    return _checked_weights(texts, table, lambda row, message: table.fault(chunk.lines[row], message))
+    return _checked_weights(texts, table, chunk)
 
 
-def _checked_weights(texts: pl.Series, table: Table, fault: Fault) -> np.ndarray:
+def _checked_weights(texts: pl.Series, table: Table, chunk: Chunk) -> np.ndarray:
+    fault = table.faults_at(chunk.lines)
     weights = numbers_in(texts, table.grid.separator, fault)
     row = first_true(~(weights.is_finite() & (weights >= 0)).fill_null(False))
     if row is None:
@@ -140,7 +144,7 @@ def _tops_a_list(table: Table, sources: Coded, targets: Coded) -> bool:
     counts = sum(np.bincount(end.codes, minlength=len(end.texts)) for end in (sources, targets))
     once = np.asarray(counts) == 1
     alone = once[sources.codes] & once[targets.codes]
-    return bool(alone[0]) and np.count_nonzero(alone[1:]) < 0.1 * len(alone)  # among many lone pairs it is one more
+    return bool(alone[0] and alone[1:].mean() < 0.1)  # among many lone pairs it is one more
 
 
 def _without_point_zero(table: Table, columns: LinkColumns, sources: Coded, targets: Coded) -> tuple[Coded, Coded]:
@@ -152,7 +156,7 @@ def _without_point_zero(table: Table, columns: LinkColumns, sources: Coded, targ
     return Coded(whole.codes[sources.codes], whole.texts), Coded(whole.codes[targets.codes], whole.texts)
 
 
-def _with_undirected_rows(edges: EdgeList, undirected: np.ndarray, options: ReadOptions) -> EdgeList:
+def with_undirected_rows(edges: EdgeList, undirected: np.ndarray, options: ReadOptions) -> EdgeList:
     """Rows with no direction, among others that have one, go both ways."""
     if undirected.all():
         return replace(edges, directed=False)
@@ -213,7 +217,7 @@ def _united(parts: list[EdgeList], options: ReadOptions) -> EdgeList:
         notes=(f"Read {len(parts):,} files.", *dict.fromkeys(note for part in parts for note in part.notes)),
     )
     undirected = np.repeat([not part.directed for part in filled], [len(part.sources) for part in filled])
-    return _with_undirected_rows(edges, undirected, options)
+    return with_undirected_rows(edges, undirected, options)
 
 
 def _is_matrix(table: Table, options: ReadOptions) -> bool:
@@ -236,11 +240,10 @@ def _matrix(table: Table) -> EdgeList:
     for chunk in table.chunks(range(1, len(table.columns))):
         for column in range(1, len(table.columns)):
             texts = chunk.text(column).fill_null("0").replace("-", "0")
-            values = _checked_weights(
-                texts, table, lambda row, message, done=done: table.fault_in_row(done + row, message)
-            )  # type: ignore[misc]
+            values = _checked_weights(texts, table, chunk)
             rows = np.flatnonzero(values)
-            ends.append([labels.codes[done + rows], np.full(len(rows), everyone.codes[len(labels.texts) + column - 1])])
+            target = everyone.codes[len(labels.texts) + column - 1]
+            ends.append([everyone.codes[labels.codes[done + rows]], np.full(len(rows), target)])
             weights.append(values[rows])
         done += len(chunk.lines)
     sources, targets = np.concatenate(ends, axis=1)
@@ -254,3 +257,6 @@ def _matrix(table: Table) -> EdgeList:
     return EdgeList(
         People(everyone.texts), sources[kept], targets[kept], values[kept], not symmetric, table.name, notes
     )
+
+
+_with_undirected_rows = with_undirected_rows

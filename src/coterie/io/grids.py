@@ -13,7 +13,7 @@ import polars as pl
 
 from coterie.errors import InputError
 from coterie.io import sources
-from coterie.io.numbering import Cells, cells_of
+from coterie.io.numbering import BATCH, Column, cells_of
 
 HEAD_ROWS = 200
 _PARQUET_ROWS = 1 << 20
@@ -35,8 +35,12 @@ class Chunk(ABC):
         """A column, with nulls for empty cells."""
 
     @abstractmethod
-    def cells(self, column: int) -> Cells | np.ndarray:
+    def cells(self, column: int) -> Column:
         """A column as `Numbering` takes it."""
+
+    def expected_rows(self, so_far: int) -> int:
+        """About how many rows the whole table has, and no fewer than those up to the end of this chunk."""
+        return int(so_far / (self.progress or 1))
 
     def floats(self, column: int) -> np.ndarray | None:
         """A column that is stored as numbers, with NaN for empty cells."""
@@ -71,10 +75,10 @@ class FrameChunk(Chunk):
     def text(self, column: int) -> pl.Series:
         return null_if_empty(as_text(self._columns[column]))
 
-    def cells(self, column: int) -> Cells | np.ndarray:
+    def cells(self, column: int) -> Column:
         values = self._columns[column]
         if values.dtype in (pl.Int64, pl.Int32, pl.UInt32) and not values.has_nulls():
-            return values.cast(pl.Int64).to_numpy()
+            return values.to_numpy().astype(np.int64, copy=False)
         return cells_of(as_text(values))
 
     def floats(self, column: int) -> np.ndarray | None:
@@ -95,9 +99,9 @@ class FrameGrid(Grid):
         return _head_of(self.frame, self._lines[:HEAD_ROWS].tolist())
 
     def chunks(self, first_line: int, columns: Sequence[int], width: int) -> Iterator[Chunk]:
-        start = int(np.searchsorted(self._lines, first_line))
-        if start < self.frame.height:
-            yield FrameChunk({column: self.frame.to_series(column)[start:] for column in columns}, self._lines[start:])
+        for start in range(np.searchsorted(self._lines, first_line), self.frame.height, BATCH):
+            part = {column: self.frame.to_series(column).slice(start, BATCH) for column in columns}
+            yield FrameChunk(part, self._lines[start : start + BATCH])
 
 
 class ParquetGrid(Grid):
@@ -121,8 +125,9 @@ class ParquetGrid(Grid):
         for start in range(first_line - 1, self.height, _PARQUET_ROWS):
             with self._naming_faults():
                 frame = self._scan.select(pl.nth(columns)).slice(start, _PARQUET_ROWS).collect()
-            stop = start + frame.height
-            yield FrameChunk(dict(zip(columns, frame, strict=True)), np.arange(start + 1, stop + 1), stop / self.height)
+            for part in frame.iter_slices(BATCH):
+                lines, start = np.arange(start + 1, start + part.height + 1), start + part.height
+                yield FrameChunk(dict(zip(columns, part, strict=True)), lines, start / self.height)
 
     @contextmanager
     def _naming_faults(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """Columns read as a number per row and each distinct text once, and the rules for ids."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,12 @@ import polars as pl
 from coterie.io import limits
 from coterie.io.cells import Fault, first_true, quoted
 from coterie.io.grids import Chunk
-from coterie.io.numbering import Numbering, grown
+from coterie.io.numbering import BATCH, Numbering, cells_of, grown, renumbered
 from coterie.io.tables import Table
 from coterie.kernels.threads import aside
 
-ID_NAMES = ("node", "id", "nodeid", "vertex", "person", "personid", "user", "userid", "account", "accountid", "member")
-ID_NAMES += ("handle", "screenname", "username", "author", "authorid", "actor", "nodes", "members", "name", "label")
+ID_NAMES = ["node", "id", "nodeid", "vertex", "person", "personid", "user", "userid", "account", "accountid", "member"]
+ID_NAMES += ["handle", "screenname", "username", "author", "authorid", "actor", "nodes", "members", "name", "label"]
 _ROUNDED = r"^-?[0-9]([.,][0-9]+|\.)?[eE]\+(1[1-9]|2[0-4])$"  # how a spreadsheet shows 12 digits or more
 
 
@@ -22,7 +23,7 @@ class Coded(NamedTuple):
     """A column: row `r` has the text `texts[codes[r]]`."""
 
     codes: np.ndarray  # int32
-    texts: pl.Series  # distinct and trimmed; an empty cell is ""
+    texts: pl.Series  # distinct and trimmed, in rising byte order; an empty cell is ""
 
     def first_row(self, flags: pl.Series) -> int | None:
         """The first row whose text is flagged."""
@@ -44,9 +45,11 @@ class Coder:
 
     def add(self, chunk: Chunk, columns: Sequence[int]) -> None:
         stop = self.rows + len(chunk.lines)
-        for at, column in enumerate(columns):
-            self._codes[at] = grown(self._codes[at], self.rows, stop)
-            self.numbering.add(chunk.cells(column), self._codes[at][self.rows : stop])
+        if stop > len(self._codes[0]):
+            self._codes = [grown(codes, self.rows, chunk.expected_rows(stop)) for codes in self._codes]
+        self.numbering.add(
+            [partial(chunk.cells, at) for at in columns], [codes[self.rows : stop] for codes in self._codes]
+        )
         self.rows = stop
 
     def finish(self, table: Table) -> list[Coded]:
@@ -55,19 +58,21 @@ class Coder:
 
 def tidied(numbering: Numbering, columns: list[np.ndarray], table: Table) -> list[Coded]:
     """Trim and unescape each distinct text once, and unite those that thereby become one."""
-    raw = numbering.texts()
-    texts = aside(lambda: table.unescaped(raw.str.strip_chars()), len(raw))
-    if numbering.mixed or not texts.equals(raw):
-        again = distinct(texts)
-        return [Coded(again.codes[codes], again.texts) for codes in columns]
-    return [Coded(codes, texts) for codes in columns]
+    texts, places = numbering.sorted_texts()
+    tidy = aside(lambda: table.unescaped(texts.str.strip_chars()), len(texts))
+    if not tidy.equals(texts) or (not table.grid.separator and (texts[1:] == texts[:-1]).any()):
+        merged, texts = distinct(tidy)
+        places = merged[places]
+    return [Coded(renumbered(codes, places), texts) for codes in columns]
 
 
 def distinct(texts: pl.Series) -> Coded:
     """A column that is in memory, coded. A null is empty."""
     numbering, codes = Numbering(), np.empty(len(texts), np.int32)
-    numbering.add_texts(texts, codes)
-    return Coded(codes, numbering.texts())
+    for start in range(0, len(texts), BATCH):
+        numbering.add([partial(cells_of, texts.slice(start, BATCH))], [codes[start : start + BATCH]])
+    known, places = numbering.sorted_texts()
+    return Coded(renumbered(codes, places), known)
 
 
 def coded_columns(table: Table, columns: Sequence[int]) -> list[Coded]:

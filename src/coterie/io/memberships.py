@@ -18,6 +18,7 @@ from coterie.io.delimited import DelimitedGrid
 from coterie.io.folders import open_folder
 from coterie.io.frames import frame_of
 from coterie.io.ids import ID_NAMES, Coded, check_ids, coded_columns, distinct, tidied
+from coterie.io.keys import people_of
 from coterie.io.link_columns import named_ends
 from coterie.io.numbering import Numbering
 from coterie.io.options import ReadOptions
@@ -26,8 +27,8 @@ from coterie.io.tables import Table, frame_table, open_table
 from coterie.people import People
 from coterie.progress import log
 
-COMMUNITY_NAMES = ("community", "communityid", "communities", "cluster", "clusterid", "group", "groupid", "module")
-COMMUNITY_NAMES += ("modularityclass", "partition", "membership", "circle", "class", "truth", "groundtruth", "block")
+COMMUNITY_NAMES = ["community", "communityid", "communities", "cluster", "clusterid", "group", "groupid", "module"]
+COMMUNITY_NAMES += ["modularityclass", "partition", "membership", "circle", "class", "truth", "groundtruth", "block"]
 _SHEETS = ("members", "people", "communities", "groupvertices", "truth", "nodes", "vertices")
 _NO_COMMUNITY = ["", "-1", "NA", "NaN", "nan", "null", "NULL", "None", "N/A", "#N/A", "<NA>"]
 _FORMS = "give a table of node and community, or one community per line"
@@ -170,9 +171,8 @@ def _from_lines(table: Table, grid: DelimitedGrid, *, named: bool) -> Communitie
     """One community per line. It starts with its name if the file is `named`, or if that cell ends with a colon."""
     numbering, parts, widths, line_numbers = Numbering(), [], [], []
     for chunk in grid.ragged_chunks():
-        cells = chunk.all_cells()
-        parts.append(np.empty(len(cells.starts), np.int32))
-        numbering.add(cells, parts[-1])
+        parts.append(np.empty(chunk.widths.sum(), np.int32))
+        numbering.add([chunk.all_cells], parts[-1:])
         widths.append(chunk.widths)
         line_numbers.append(chunk.lines.copy())
         limits.check_memory(table.name, 60 * sum(map(len, parts)) + 2 * numbering.nbytes)
@@ -192,7 +192,7 @@ def _from_lines(table: Table, grid: DelimitedGrid, *, named: bool) -> Communitie
         texts = texts.str.strip_chars("[]{}").str.strip_chars("'\"")
     kept &= (texts != "").to_numpy()[codes]
     nodes, rows = distinct(texts.gather(codes[kept])), rows[kept]
-    check_ids(lambda cell, message: table.fault(lines[rows[cell]], message), nodes)
+    check_ids(table.faults_at(lines[rows]), nodes)
     labels = distinct(names)
     return _assembled(nodes, Coded(labels.codes[rows], labels.texts))
 
@@ -257,10 +257,10 @@ def _is_group(value: Any) -> bool:
 def _from_pairs(pairs: list[tuple[Any, Any]], name: str) -> Communities:
     if not all(isinstance(key, Hashable) and key is not None for key, _ in pairs):
         raise InputError(f"{name} hold something that is not an id; give sets of ids, a dict or a frame")
-    nodes = distinct(_texts(key for key, _ in pairs).str.strip_chars())
-    keys: list[Hashable] = [None] * len(nodes.texts)
-    for code, (key, _) in zip(nodes.codes.tolist(), pairs, strict=True):
-        keys[code] = key.item() if isinstance(key, np.generic) else key
+    numbers: dict[Hashable, int] = {}
+    codes = np.array([numbers.setdefault(key, len(numbers)) for key, _ in pairs], np.int32)
+    keys = [key.item() if isinstance(key, np.generic) else key for key in numbers]
+    nodes = Coded(codes, people_of(keys).ids)
     return _assembled(nodes, distinct(_texts(label for _, label in pairs)), keys=keys)
 
 

@@ -21,6 +21,7 @@ NODE_SHEETS = ("vertices", "nodes", "attributes", "people", "elements")
 NAME_COLUMNS = ("name", "label", "displayname", "fullname")
 _ATTRIBUTE_NAMES = ("attribute", "attr", "feature", "hashtag", "tag", "term", "word", "keyword", "variable", "key")
 _VALUE_NAMES = ("value", "count", "weight", "n", "frequency", "freq", "uses", "score", "tfidf")
+_MOST_MEASUREMENTS = 50  # a long table with more names than this counts words
 _LAYOUT = ("x", "y", "z", "timeset", "color", "size")  # Gephi's and NodeXL's drawing, not the people's
 
 
@@ -72,8 +73,8 @@ def _noting_matches(network: Network, table: Table, ids: pl.Series) -> Network:
             f"{quoted(network.people.ids[0])}); give it a column `node` with the network's ids"
         )
     sentence = (
-        f"{table.name} has no row for {counted(int(missing), 'person', 'people')}, "
-        f"and {counted(extra, 'id')} not in the network."
+        f"Attributes: {counted(int(missing), 'person', 'people')} with no row, "
+        f"{counted(extra, 'id')} not in the network."
     )
     counts = {"people_without_attributes": int(missing), "unmatched_attribute_ids": extra}
     return network.noting(*[sentence] * bool(missing or extra), **counts)
@@ -134,6 +135,10 @@ def _long(
     if value is not None:
         names, values = _valued(table, names, cells[0])
         numeric = _measured(names, values, len(nodes.texts), by_spread=table.plain_names[value] == "value")
+    if value is not None and (flags := table.position("numeric")) is not None:
+        (stated,) = coded_columns(table, [flags])
+        flagged = (stated.texts.str.to_lowercase() == "true").to_numpy()[stated.codes]
+        numeric = np.bincount(names.codes, flagged, len(names.texts)) > 0
     persons = people.locate(nodes.texts)[nodes.codes]
     return nodes.texts, assembled(len(people), persons, names.codes, names.texts, values, numeric), None
 
@@ -168,8 +173,10 @@ def _measured(names: Coded, values: np.ndarray, people: int, *, by_spread: bool)
     rows, negative, small = (
         np.bincount(names.codes, flags, len(names.texts)) for flags in (~np.isnan(values), values < 0, values <= 1)
     )
-    spread = (rows >= 0.6 * people) & (small < 0.1 * rows) & by_spread
-    return (negative > 0) | (spread & ~names.texts.str.contains("^[#@]").to_numpy())
+    plain = ~names.texts.str.contains("^[#@]|=").to_numpy()
+    is_vocabulary = np.count_nonzero(plain) > _MOST_MEASUREMENTS
+    spread = (rows >= 0.6 * people) & (small < 0.1 * rows) & plain & (by_spread and not is_vocabulary)
+    return (negative > 0) | spread
 
 
 def _wide(table: Table, node: int, people: People) -> tuple[pl.Series, Attributes, pl.Series | None]:
@@ -179,11 +186,7 @@ def _wide(table: Table, node: int, people: People) -> tuple[pl.Series, Attribute
     if "addyourowncolumnshere" in table.plain_names:  # all before it is NodeXL's own
         skipped = set(range(table.plain_names.index("addyourowncolumnshere")))
     frame = table.whole([column for at, column in enumerate(table.columns) if at not in skipped or at in (node, name)])
-    lines, ids = frame[LINE], frame[table.columns[node]].str.strip_chars().fill_null("")
-
-    def fault(row: int, message: str) -> InputError:
-        return table.fault(lines[row], message)
-
+    fault, ids = table.faults_at(frame[LINE]), frame[table.columns[node]].str.strip_chars().fill_null("")
     nodes = distinct(ids)
     check_ids(fault, nodes)
     cells = frame.drop(LINE, *([] if name is None else [table.columns[name]])).with_columns(ids)

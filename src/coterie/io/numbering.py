@@ -1,32 +1,38 @@
 """From a stream of cells to a number each, so that a long table is held as integers and each text once."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from coterie.kernels.interning import INTEGER, SLOT, look_up, make_keys, move_slots
-from coterie.kernels.threads import aside
+from coterie.kernels import interning
+from coterie.kernels.interning import DIRECT, INTEGER, SLOT, Cells, Store
+from coterie.kernels.threads import aside, each
 from coterie.kernels.words import PADDING
 
-_BATCH = 1 << 17
+BATCH = 1 << 17  # cells
+_LEAST_SHARED = 1 << 13  # fewer cells are not worth a second thread
+_LONGEST_INTEGER = 20
+_NO_CELLS = Cells(np.empty(0, np.uint8), np.empty(0, np.int64), np.empty(0, np.int64))
+
+Column = Cells | np.ndarray  # or int64 values, which stand for their digits
 
 
-class Cells(NamedTuple):
-    """Texts as spans of one buffer, which has `PADDING` spare bytes at its end."""
-
-    text: np.ndarray  # uint8
-    starts: np.ndarray  # int64
-    ends: np.ndarray
+class _Found(NamedTuple):
+    keys: np.ndarray
+    cells: Cells
+    unknown: int
+    unslotted: int
 
 
 def cells_of(texts: pl.Series) -> Cells:
     """The cells of a column of text. A null is empty."""
-    lengths = texts.str.len_bytes().fill_null(0).to_numpy().astype(np.int64)
+    ends = np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(texts.str.len_bytes().fill_null(0).to_numpy(), out=ends[1:])
     joined = bytearray(texts.str.join("").cast(pl.Binary).item())
     joined += bytes(PADDING)
-    ends = np.cumsum(lengths)
-    return Cells(np.frombuffer(joined, np.uint8), ends - lengths, ends)
+    return Cells(np.frombuffer(joined, np.uint8), ends[:-1], ends[1:])
 
 
 def texts_of(cells: Cells) -> pl.Series:
@@ -48,63 +54,82 @@ def grown(array: np.ndarray, used: int, wanted: int) -> np.ndarray:
     return larger
 
 
+def renumbered(codes: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """`numbers[codes]`, written over `codes`."""
+    pieces = [codes[start : start + 8 * BATCH] for start in range(0, len(codes), 8 * BATCH)]
+    each(lambda piece: interning.renumber(piece, numbers), pieces)
+    return codes
+
+
 class Numbering:
     """Numbers distinct texts from 0, in the order in which they first come."""
 
     def __init__(self) -> None:
-        self.count = 0
-        self._slots = np.zeros(0, np.uint64)
-        self._arena = np.empty(0, np.uint8)
-        self._offsets = np.zeros(1, np.int64)
-        self._has_integers = self._has_texts = False
-
-    @property
-    def mixed(self) -> bool:
-        """Whether one text may have two numbers, having come both as an integer and as text."""
-        return self._has_integers and self._has_texts
+        self.count = self._slots_taken = 0
+        slots, arena = np.zeros(SLOT, np.uint64), np.empty(PADDING, np.uint8)
+        self._store = Store(np.zeros(DIRECT, np.int32), slots, arena, np.zeros(1, np.int64))
 
     @property
     def nbytes(self) -> int:
-        return self._slots.nbytes + int(self._offsets[self.count]) + 8 * self.count
+        return self._store.slots.nbytes + int(self._store.offsets[self.count]) + 8 * self.count
 
-    def add(self, cells: Cells | np.ndarray, numbers: np.ndarray) -> None:
-        """Write the number of each cell, or of each int64 that stands for its digits, into `numbers`."""
-        for start in range(0, len(numbers), _BATCH):
-            batch = slice(start, start + _BATCH)
-            keys = np.empty((len(numbers[batch]), 2), np.uint64)
-            if isinstance(cells, Cells):
-                part = Cells(cells.text, cells.starts[batch], cells.ends[batch])
-                make_keys(*part, keys)
-                self._has_texts = True
-            else:
-                keys[:, 0], keys[:, 1], self._has_integers = cells[batch].view(np.uint64), INTEGER, True
-                nowhere = np.zeros(len(keys), np.int64)
-                part = Cells(np.empty(PADDING, np.uint8), nowhere, nowhere)
-            self._make_room(len(keys), int(part.ends[-1] - part.starts[0]))
-            self.count = look_up(keys, *part, self._slots, self._arena, self._offsets, self.count, numbers[batch])
+    def add(self, columns: Sequence[Callable[[], Column]], numbers: Sequence[np.ndarray]) -> None:
+        """Write the number of each cell of `columns[i]()` into `numbers[i]`.
 
-    def add_texts(self, texts: pl.Series, numbers: np.ndarray) -> None:
-        for start in range(0, len(texts), _BATCH):
-            self.add(cells_of(texts.slice(start, _BATCH)), numbers[start : start + _BATCH])
+        Most cells are known already, and finding those changes nothing, so it runs on a thread for each column.
+        """
 
-    def texts(self) -> pl.Series:
-        """Each number's text."""
-        offsets = self._offsets[: self.count + 1]
-        pieces = (offsets[start : start + _BATCH + 1] for start in range(0, self.count or 1, _BATCH))
-        texts = pl.concat([texts_of(Cells(self._arena, at[:-1], at[1:] - 1)) for at in pieces], rechunk=True)
-        if not self._has_integers:
-            return texts
-        slots = self._slots.reshape(-1, SLOT)
-        found = np.flatnonzero(slots[:, 1] == INTEGER)
-        numbers = slots[found, 2] - 1
-        values, is_integer = np.zeros(self.count, np.int64), np.zeros(self.count, np.bool_)
-        values[numbers], is_integer[numbers] = slots[found, 0].view(np.int64), True
-        return aside(lambda: pl.Series(values).cast(pl.String).zip_with(pl.Series(is_integer), texts), self.count)
+        def find(at: int) -> _Found:
+            return self._find(columns[at](), numbers[at])
 
-    def _make_room(self, cells: int, size: int) -> None:
-        most, used = self.count + cells, int(self._offsets[self.count])
-        self._arena = grown(self._arena, used, used + size + cells + PADDING)
-        self._offsets = grown(self._offsets, self.count + 1, most + 1)
-        if most > 0.6 * len(self._slots) / SLOT:
-            old, self._slots = self._slots, np.zeros(int(most / 0.3 + 2) * SLOT, np.uint64)
-            aside(lambda: move_slots(old, self._slots), len(old))
+        positions = range(len(columns))
+        found = each(find, positions) if len(numbers[0]) >= _LEAST_SHARED else list(map(find, positions))
+        for part, written in zip(found, numbers, strict=True):
+            if part.unknown:
+                self._make_room(part)
+                self.count, taken = interning.add_unknown(part.keys, part.cells, self._store, written, self.count)
+                self._slots_taken += taken
+
+    def sorted_texts(self) -> tuple[pl.Series, np.ndarray]:
+        """The texts in rising byte order, and the place there of each number's.
+
+        One of over 7 digits that came both as an integer and as text is there twice.
+        """
+        arena, offsets = self._store.arena, self._store.offsets[: self.count + 1]
+        pieces = (offsets[start : start + BATCH + 1] for start in range(0, self.count or 1, BATCH))
+        texts = pl.concat([texts_of(Cells(arena, at[:-1], at[1:] - 1)) for at in pieces], rechunk=True)
+        order = aside(lambda: _text_order(texts, arena, offsets), 8 * self.count)
+        places = np.empty(self.count, np.int32)
+        places[order] = np.arange(self.count, dtype=np.int32)
+        return texts.gather(order).set_sorted(), places
+
+    def _find(self, column: Column, numbers: np.ndarray) -> _Found:
+        keys = np.empty((len(numbers), 2), np.uint64)
+        if isinstance(column, Cells):
+            interning.make_keys(column, keys)
+        else:
+            keys[:, 0], keys[:, 1], column = column.view(np.uint64), INTEGER, _NO_CELLS
+        return _Found(keys, column, *interning.find_known(keys, column, self._store, numbers))
+
+    def _make_room(self, part: _Found) -> None:
+        direct, slots, arena, offsets = self._store
+        used = int(offsets[self.count])
+        arena = grown(arena, used, used + len(part.cells.text) + part.unknown * (_LONGEST_INTEGER + 1) + PADDING)
+        offsets = grown(offsets, self.count + 1, self.count + part.unknown + 1)
+        if (most := self._slots_taken + part.unslotted) > 0.5 * len(slots) / SLOT:
+            slots = np.zeros(4 * most * SLOT, np.uint64)
+            aside(lambda: interning.move_slots(self._store.slots, slots), len(slots))
+        self._store = Store(direct, slots, arena, offsets)
+
+
+def _text_order(texts: pl.Series, arena: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """`texts.arg_sort()`, several times faster: a sort of numbers settles all but those that agree in eight bytes."""
+    if len(texts) < _LEAST_SHARED:
+        return texts.arg_sort().to_numpy()
+    words = np.empty(len(texts), np.uint64)
+    interning.leading_words(arena, offsets, words)
+    order = words.byteswap(inplace=True).argsort()
+    same = np.diff(words[order]) == 0
+    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+    order[tied] = order[tied][texts.gather(order[tied]).arg_sort().to_numpy()]
+    return order

@@ -113,6 +113,22 @@ def text_blocks(path: Path, encoding: str = "utf-8", size: int = BLOCK) -> Gener
         yield from blocks
 
 
+def utf8_blocks(path: Path, encoding: str = "utf-8", size: int = BLOCK) -> Iterator[bytes]:
+    """The same as sound UTF-8. Blocks of a UTF-8 file are checked and passed on, so they may end within a character."""
+    with _decoding(path, encoding):
+        if codecs.lookup(encoding).name != "utf-8":
+            yield from (text.encode() for text in text_blocks(path, encoding, size))
+            return
+        decoder = codecs.getincrementaldecoder(encoding)()
+        with open_bytes(path) as stream:
+            block = stream.read(size).removeprefix(codecs.BOM_UTF8)
+            while block:
+                decoder.decode(block[:1] if block.isascii() else block)
+                yield block
+                block = stream.read(size)
+        decoder.decode(b"", final=True)
+
+
 @contextmanager
 def open_text(path: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
     """The content as a stream of text in which every line ends with `\\n`."""

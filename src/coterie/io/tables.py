@@ -16,11 +16,12 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from coterie.errors import InputError
 from coterie.io import limits, sources
-from coterie.io.cells import is_number, plain_name, quoted
+from coterie.io.cells import Fault, is_number, plain_name, quoted
 from coterie.io.delimited import DelimitedGrid
 from coterie.io.grids import Chunk, FrameGrid, Grid, ParquetGrid, Row
 from coterie.io.workbooks import Workbook, is_workbook
@@ -139,6 +140,10 @@ class Table:
 
     def fault(self, line: int, message: str) -> InputError:
         return self.grid.fault(line, message)
+
+    def faults_at(self, lines: np.ndarray | pl.Series) -> Fault:
+        """Faults by the position of a row, among rows that stand on these lines."""
+        return lambda row, message: self.fault(lines[row], message)
 
     def fault_in_row(self, row: int, message: str) -> InputError:
         """The same for a row counted from 0, whose line is found by reading again."""

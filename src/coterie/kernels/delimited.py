@@ -59,7 +59,7 @@ def split_rows(
             at += separator != _SPACE
         at += 2 if data[at] == _RETURN and data[at + 1] == _FEED else 1
         if skipped or size == row_size:
-            cells, size = np.int64(firsts[rows]), row_size
+            cells, size = firsts[rows], row_size
         else:
             lines[rows] = line
             rows += 1

@@ -5,8 +5,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic as _intrinsic
 
+intrinsic: Any = _intrinsic  # its own annotation counts the typing context as an argument
 PADDING = 16
 _WORD = ir.IntType(64)
 
