@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from coterie.attributes import Attributes
+from coterie.kernels.graph import rows_of
 
 LEAST_ORIGINALS = 3  # a theme must stand in so many distinct posts, so no more are kept for a person's hashtag
 TRAILING_PUNCTUATION = r"[\p{P}|<>~--#_]+$"
@@ -51,14 +52,19 @@ def commonest(spellings: pl.DataFrame, key: str, spelling: str, count: str) -> p
 
 
 def joined_attributes(first: Attributes | None, second: Attributes | None) -> Attributes | None:
-    """The attributes of both, for the same people. Where both have a name, the first one's counts stand."""
-    from scipy.sparse import hstack
+    """The attributes of both, for the same people. Where both give a person the same one, the first's value stands."""
+    from scipy.sparse import csr_array
 
     if not first or not second:
-        return first or second
-    second = second.select(~second.names.is_in(first.names.implode()).to_numpy())
-    names = pl.concat([first.names, second.names])
-    order = names.arg_sort().to_numpy()
-    matrix = hstack([first.matrix, second.matrix], format="csr")[:, order]
-    matrix.sort_indices()
-    return Attributes(names.gather(order), matrix, np.concatenate([first.numeric, second.numeric])[order])
+        return first or second or None
+    names = pl.concat([first.names, second.names]).unique().sort()
+    numeric, keys = np.zeros(len(names), bool), []
+    for part in (second, first):
+        columns = names.search_sorted(part.names).to_numpy().astype(np.int64)
+        numeric[columns] = part.numeric
+        keys.insert(0, rows_of(part.matrix.indptr).astype(np.int64) << 32 | columns[part.matrix.indices])
+    places, entries = np.unique(np.concatenate(keys), return_index=True)
+    values = np.concatenate([first.matrix.data, second.matrix.data])[entries]
+    rows, columns = (places >> 32).astype(np.int32), (places & 0xFFFFFFFF).astype(np.int32)
+    matrix = csr_array((values, (rows, columns)), shape=(first.matrix.shape[0], len(names)))
+    return Attributes(names, matrix, numeric)

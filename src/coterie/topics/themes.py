@@ -80,6 +80,22 @@ class Themes(dict[str, Any]):
                     found[row.pop("community")][name].append(row)
         return found
 
+    def to_frame(self) -> pl.DataFrame:
+        """A row per community, with its lists as text, for a spreadsheet."""
+        tag, table = pl.format("{} ({})", "tag", "people"), self.per_community
+        lists = (
+            ("themes", self.themes, tag, ", "),
+            ("tags", self.community_tags, tag, ", "),
+            ("evidence", self.evidence, pl.format("{} ({})", "term", "people"), ", "),
+            ("central", self.central, pl.col("name"), ", "),
+            ("posts", self.posts, pl.col("text").str.replace_all(r"\s+", " "), " | "),
+        )
+        for name, rows, item, between in lists:
+            if rows is not None:
+                cells = rows.group_by("community").agg(item.str.join(between).alias(name))
+                table = table.join(cells, on="community", how="left", maintain_order="left")
+        return table
+
     def __repr__(self) -> str:
         figures = "".join(f", {key} {self[key]:.3f}" for key in ("themed_share", "themed_coverage") if self[key])
         return f"<Themes: {self.per_community['themed'].sum():,} of {len(self.per_community):,} have one{figures}>"
@@ -103,7 +119,7 @@ def find_themes(
     without. The frames always hold all. Set `read_attributes` if the method did; where its `choices` say so, or the
     network is the judging half from `split_tags`, that is known already.
     """
-    check_options(least_share, seed)
+    check_options(least_share, seed, listed)
     if not has_tags(network):
         raise InputError(_NO_TAGS)
     used = tags_of(network, tags)
@@ -134,8 +150,11 @@ def find_themes(
     return result
 
 
-def check_options(least_share: float, seed: int) -> None:
-    require(isinstance(least_share, Real) and 0 < least_share <= 1, "the share", "above 0 and at most 1", least_share)
+def check_options(least_share: float, seed: int, listed: int | None) -> None:
+    require(listed is None or (isinstance(listed, Integral) and listed >= 0), "--top", "0 or more", listed)
+    require(
+        isinstance(least_share, Real) and 0 < least_share <= 1, "--least-share", "above 0 and at most 1", least_share
+    )
     require(isinstance(seed, Integral) and 0 <= seed < 2**32, "seed", "from 0 to 4294967295", seed)
 
 

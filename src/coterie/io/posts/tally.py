@@ -1,0 +1,143 @@
+"""What is kept of posts as they stream by. Tallies of any parts of the posts add up to the tally of them all."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import polars as pl
+
+from coterie.errors import require
+from coterie.io.posts.rows import Asides, account_key
+from coterie.posts import LEAST_ORIGINALS, tag_keys
+
+LINK_KINDS = ("repost", "reply", "quote", "mention")
+SAMPLE_OF_PERSON = 60
+SAMPLE_OF_ALL = 100_000
+_PENDING_ROWS = 100_000
+_SPELLINGS = {"retweet": "repost", "boost": "repost", "reblog": "repost", "replie": "reply"}
+
+
+def link_kinds(given: object) -> tuple[str, ...]:
+    """From `"repost,quote"` or a list. Plurals and the platforms' own words will do."""
+    if given is None:
+        return LINK_KINDS
+    words = given if isinstance(given, list | tuple | set | frozenset) else str(given).replace(",", " ").split()
+    kinds = {_SPELLINGS.get(word, word) for word in (str(word).lower().removesuffix("s") for word in words)}
+    require(bool(kinds) and kinds <= {*LINK_KINDS}, "--link-kinds", f"some of {','.join(LINK_KINDS)}", given)
+    return tuple(kind for kind in LINK_KINDS if kind in kinds)
+
+
+class Seen:
+    """The hashes of the posts met so far, at 8 bytes each, in sorted runs that at least halve in length."""
+
+    def __init__(self) -> None:
+        self._runs: list[np.ndarray] = []
+
+    def admit(self, keys: np.ndarray) -> np.ndarray:
+        """Flag the keys that are met for the first time, and remember them."""
+        distinct, first = np.unique(keys, return_index=True)
+        new = np.ones(len(distinct), bool)
+        for run in self._runs:
+            new &= run[np.searchsorted(run[:-1], distinct)] != distinct
+        run = distinct[new]
+        while self._runs and len(self._runs[-1]) < 2 * len(run):
+            run = np.concatenate([self._runs.pop(), run])
+            run.sort(kind="stable")
+        if len(run):
+            self._runs.append(run)
+        flags = np.zeros(len(keys), bool)
+        flags[first[new]] = True
+        return flags
+
+
+class Tally:
+    """Accounts are in the spelling they were met in, except that `account` is a key as `account_key` makes it.
+
+    authors: author, author_id, count      links: account, target, count      hashtags: account, tag, count
+    origins: account, tag, original        sample: account, key, original, repost_of, time, text
+    """
+
+    def __init__(self) -> None:
+        self.asides = Asides()
+        self._parts: dict[str, list[pl.DataFrame]] = {name: [] for name in _REDUCERS}
+
+    def add_posts(self, posts: pl.DataFrame, kinds: Sequence[str]) -> None:
+        """Count distinct posts, as `rows.completed` returns them."""
+        posts = posts.with_columns(account=account_key(pl.col("author")), count=pl.lit(1, pl.Int64))
+        uses = posts.select("account", "original", "count", tag="hashtags").explode("tag").drop_nulls()
+        uses = uses.with_columns(tag="#" + pl.col("tag"))
+        self._add("authors", posts.select("author", "author_id", "count"))
+        self._add("links", _links(posts, kinds))
+        self._add("hashtags", uses.drop("original"))
+        self._add("origins", uses.select("account", tag_keys(uses["tag"]), "original"))
+        worded = posts.filter("in_sample", pl.col("text").is_not_null())
+        self._add("sample", worded.select("account", "key", "original", "repost_of", "time", "text"))
+        listed = posts.select(pl.col("hashtags").list.len().filter("listed").sum()).item()
+        self.asides.counts.update(posts=len(posts), hashtag_uses=len(uses), listed_hashtag_uses=listed)
+
+    def add_tally(self, other: "Tally") -> None:
+        for name, parts in other._parts.items():
+            for part in parts:
+                self._add(name, part)
+        self.asides.counts.update(other.asides.counts)
+        self.asides.aliases |= other.asides.aliases
+        self.asides.homes |= other.asides.homes
+        self.asides.notes += other.asides.notes
+
+    def table(self, name: str) -> pl.DataFrame:
+        parts = self._parts[name]
+        if len(parts) > 1:
+            parts[:] = [_detached(_REDUCERS[name](pl.concat(parts)))]
+        return parts[0]
+
+    def _add(self, name: str, rows: pl.DataFrame) -> None:
+        """Reduce whenever the new rows outnumber the old, so that each is reduced only a few times."""
+        parts = self._parts[name]
+        parts.append(_detached(_REDUCERS[name](rows)))
+        if sum(map(len, parts[1:])) > max(len(parts[0]) // 2, _PENDING_ROWS):
+            self.table(name)
+
+
+def _links(posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
+    """A post links to an account once. One that a field names as reposted, quoted or answered is not also mentioned."""
+    fields = {"repost": "repost_of", "quote": "quote_of", "reply": "reply_to"}
+    posts = posts.lazy().with_row_index("post")  # type: ignore[assignment]
+    targets = [posts.select("post", "account", target=field) for kind, field in fields.items() if kind in kinds]
+    key = account_key(pl.col("target"))
+    if "reply" in kinds:
+        targets.append(posts.filter(pl.col("reply_to").is_null()).select("post", "account", target="addressee"))
+    if "mention" in kinds:
+        mentions = posts.select("post", "account", *fields.values(), target="mentions").explode("target")
+        apart = (key.ne_missing(account_key(pl.col(field))) for field in fields.values())
+        targets.append(mentions.filter(*apart).select("post", "account", "target"))
+    if not targets:
+        return pl.DataFrame(schema={"account": pl.String, "target": pl.String, "count": pl.Int64})
+    rows = pl.concat(targets).drop_nulls().with_columns(key=key).unique(["post", "key"], keep="first")
+    return rows.lazy().select("account", pl.col("target").str.strip_prefix("@"), count=pl.lit(1, pl.Int64)).collect()
+
+
+def _summed(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.group_by(pl.exclude("count")).agg(pl.col("count").sum())
+
+
+def _few_originals(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.unique().filter(pl.col("original").rank("ordinal").over("account", "tag") <= LEAST_ORIGINALS)
+
+
+def _sampled(rows: pl.DataFrame) -> pl.DataFrame:
+    """Everyone's post with the lowest hash, then everyone's next, and so on: fair, and the same in any order."""
+    ranked = rows.with_columns(turn=pl.col("key").rank("ordinal").over("account"))
+    return ranked.filter(pl.col("turn") <= SAMPLE_OF_PERSON).bottom_k(SAMPLE_OF_ALL, by=["turn", "key"]).drop("turn")
+
+
+def _detached(rows: pl.DataFrame) -> pl.DataFrame:
+    """Polars' strings point into the buffers they were read in, and so would keep the whole file in memory."""
+    return rows.with_columns(pl.selectors.string() + "").rechunk()
+
+
+_REDUCERS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
+    "authors": _summed,
+    "links": _summed,
+    "hashtags": _summed,
+    "origins": _few_originals,
+    "sample": _sampled,
+}
