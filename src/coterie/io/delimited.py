@@ -26,7 +26,7 @@ _SAMPLE = 1 << 16
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)")
 _DECLARED = re.compile(r'"?sep=([\t -/:-@|])"?[,;\t]*[\r\n]', re.IGNORECASE)  # a first line that Excel obeys
 _COMMENT = re.compile(r"[#%](\s|[#%=*!-]|$)")  # `#ai` may be an id
-_EDGE_DATA = re.compile(r"[ ,;\t|]\{('.*)?\}\s*$")  # how NetworkX ends a line
+_EDGE_DATA = re.compile(r"([^{]+)([ ,;\t|])\{('.*)?\}\s*$")  # how NetworkX ends a line
 _SPACED = re.compile(r"\s*(\d+ +\d+\s|[^\s,;|]+ +[^\s,;|]+ +\d+,\d+\s*$)")  # whatever else is on the line
 
 
@@ -209,15 +209,17 @@ def _comment_cells(line: str, dialect: Dialect) -> list[str]:
 
 def _dialect_of(lines: list[str]) -> Dialect:
     """The separator that splits the most rows, then the most evenly. Spaces are the last resort: names hold them."""
-    braces = bool(lines) and _EDGE_DATA.search(lines[0][-1000:]) is not None
+    if lines and (edge_data := _EDGE_DATA.match(lines[0])):
+        return Dialect(edge_data[2], braces=True)
     sample = "".join(lines)
-    fits = {mark: _fit(lines, Dialect(mark, braces=braces)) for mark in _SEPARATORS if mark in sample}
+    fits = {mark: _fit(lines, Dialect(mark)) for mark in _SEPARATORS if mark in sample}
     best = max(fits, key=fits.__getitem__, default=",")
     if " " in sample:
-        split, spaced = fits.get(best, (0.0, 0.0))[0], _fit(lines, Dialect(" ", braces=braces))[0]
-        if (split < 0.5 and spaced > split) or all(_SPACED.match(line[:1000]) for line in lines):
+        split, (spaced, even) = fits.get(best, (0.0, 0.0))[0], _fit(lines, Dialect(" "))
+        mixed = best == "\t" and even == 1
+        if (spaced > split and (split < 0.5 or mixed)) or all(_SPACED.match(line[:1000]) for line in lines):
             best = " "
-    return Dialect(best, braces=braces)
+    return Dialect(best)
 
 
 def _fit(lines: list[str], dialect: Dialect) -> tuple[float, float]:

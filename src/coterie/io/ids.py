@@ -14,7 +14,7 @@ from coterie.io.numbering import BATCH, Numbering, cells_of, grown, renumbered
 from coterie.io.tables import Table
 from coterie.kernels.threads import aside
 
-ID_NAMES = ["node", "id", "nodeid", "vertex", "person", "personid", "user", "userid", "account", "accountid", "member"]
+ID_NAMES = ["node", "vertex", "id", "nodeid", "person", "personid", "user", "userid", "account", "accountid", "member"]
 ID_NAMES += ["handle", "screenname", "username", "author", "authorid", "actor", "nodes", "members", "name", "label"]
 _ROUNDED = r"^-?[0-9]([.,][0-9]+|\.)?[eE]\+(1[1-9]|2[0-4])$"  # how a spreadsheet shows 12 digits or more
 

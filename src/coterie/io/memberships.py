@@ -184,7 +184,7 @@ def _from_lines(table: Table, grid: DelimitedGrid, *, named: bool) -> Communitie
     codes, texts = cells_read
     rows, starts = np.repeat(np.arange(len(width)), width), np.cumsum(width) - width
     firsts = texts.gather(codes[starts])
-    kept = lines[rows] >= table.first_line if table.header is None else np.ones(len(rows), np.bool_)
+    kept = np.ones(len(rows), np.bool_)
     names = pl.int_range(len(width), eager=True).cast(pl.String)
     if named or firsts.str.ends_with(":").all():
         names, kept[starts] = firsts.str.strip_suffix(":"), False
