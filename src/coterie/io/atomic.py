@@ -41,11 +41,12 @@ def new_file(target: Path) -> Iterator[Path]:
         real.parent.mkdir(parents=True, exist_ok=True)
         draft = _beside(real)
         try:
+            draft.touch(0o600 if real.exists() else 0o666)  # a private file stays private, also while it is written
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
             if real.exists():
-                shutil.copymode(real, draft)  # a private file stays private
+                shutil.copymode(real, draft)
             draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
@@ -62,6 +63,7 @@ def new_folder(target: Path) -> Iterator[Path]:
         try:
             yield draft
             if real.exists():
+                shutil.copymode(real, draft)
                 real.rmdir()
             draft.rename(real)
         finally:

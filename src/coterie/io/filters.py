@@ -1,11 +1,9 @@
 """Cutting a network down. Each filter runs once, in the order of `apply_filters`, and is counted in the summary."""
 
-import csv
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from numbers import Integral, Real
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +11,25 @@ import numpy as np
 import polars as pl
 
 from coterie.errors import InputError, require
+from coterie.io import sources
+from coterie.io.cells import quoted
+from coterie.io.keys import text_column
+from coterie.io.node_tables import listed_ids, open_people
 from coterie.io.options import ReadOptions
 from coterie.io.writing import unescaped
 from coterie.kernels.graph import components, keep_links
 from coterie.network import Network
+from coterie.people import People
 from coterie.progress import counted
 
 
 def apply_filters(network: Network, options: ReadOptions) -> Network:
     """Drop those with no mutual link, the excluded, light links, people with few links, and small components."""
+    excluded = None if options.exclude is None else _listed_ids(options.exclude, network.people, options.encoding)
     if options.links == "mutual":
         network = _keep_people(network, _degrees(network) > 0, "with no mutual link", "people_without_mutual_link")
-    if options.exclude is not None:
-        network = _exclude(network, _listed_ids(options.exclude, options.encoding))
+    if excluded is not None:
+        network = _exclude(network, excluded)
     if options.min_weight is not None:
         network = _drop_light_links(network, options.min_weight)
     if (least := options.min_degree) is not None:
@@ -73,20 +77,36 @@ def _drop_light_links(network: Network, least: float) -> Network:
 
 
 def _exclude(network: Network, ids: pl.Series) -> Network:
-    found = network.people.locate(ids.unique())
+    ids = ids.unique(maintain_order=True)
+    found = network.people.locate(ids)
     kept = np.ones(network.node_count, bool)
     kept[found[found >= 0]] = False
     network = _keep_people(network, kept, "listed in --exclude", "people_excluded")
-    unmatched = int(np.count_nonzero(found < 0))
-    sentences = [f"{counted(unmatched, 'id')} in --exclude matched nobody."] if unmatched else []
-    return network.noting(*sentences, unmatched_excluded_ids=unmatched)
+    if len(unmatched := ids.filter(found < 0)):
+        sentence = f"{counted(len(unmatched), 'id')} in --exclude matched nobody, such as {quoted(unmatched[0])}."
+        network = network.noting(sentence)
+    return network.noting(unmatched_excluded_ids=len(unmatched))
 
 
-def _listed_ids(given: Any, encoding: str) -> pl.Series:
-    """The ids in a file, one to a line, or in a Python collection."""
-    if not isinstance(given, str | PathLike):
-        require(isinstance(given, Iterable), "exclude", "a file or a collection of ids", given)
-        return pl.Series([str(key).strip() for key in given], dtype=pl.String)
-    lines = Path(given).read_text(encoding).splitlines()
-    ids = pl.DataFrame({"id": [row[0] for row in csv.reader(lines) if row]}, {"id": pl.String})
-    return ids.select(unescaped(pl.col("id").str.strip_chars()))["id"]
+def _listed_ids(given: Any, people: People, encoding: str) -> pl.Series:
+    """The ids in a file, or in a Python collection."""
+    if sources.is_path(given):
+        return pl.concat([_ids_in(path, people, encoding) for path in sources.expand(given)])
+    require(isinstance(given, Iterable), "exclude", "a file or a collection of ids", given)
+    own = dict(zip(people.keys or (), people.ids, strict=False))  # `1` and `"1"` may be two people
+    return text_column(own.get(key, key) if isinstance(key, Hashable) else key for key in given).str.strip_chars()
+
+
+def _ids_in(path: Path, people: People, encoding: str) -> pl.Series:
+    """A file's lines, or the ids of a table. An id may itself hold a comma, so the network's own ids decide."""
+    if sources.suffix_of(path) not in (".xlsx", ".parquet"):
+        lines = text_column(line for _, line in sources.numbered_lines(path, encoding)).str.strip_chars()
+        quoted_whole = lines.str.extract(r'^"((?:[^"]|"")*)"$').str.replace_all('""', '"').str.strip_chars()
+        ids = quoted_whole.fill_null(lines).to_frame().select(unescaped(pl.first())).to_series()
+        doubtful = ids.filter(quoted_whole.is_null() & ids.str.contains(r"[,;\t|]"))
+        if doubtful.is_empty() or (people.locate(doubtful) >= 0).any():
+            return ids.filter(ids != "")
+    table = open_people(path, encoding)
+    if table.header is None and len(table.columns) > 1:
+        raise InputError(f"{table.name} has several cells to a line; list one id per line, or name the column `node`")
+    return listed_ids(table)

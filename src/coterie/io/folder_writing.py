@@ -27,6 +27,8 @@ def network_tables(network: Network, truth: Communities | None = None) -> dict[s
         matrix = attributes.matrix
         holders, names = people.ids.gather(rows_of(matrix.indptr)), attributes.names.gather(matrix.indices)
         rows = pl.DataFrame({"node": holders, "attribute": names, "value": matrix.data})
+        if attributes.numeric.any():  # so that an age is read back as a measurement, not as a count
+            rows = rows.with_columns(numeric=attributes.numeric[matrix.indices])
         tables["attributes"] = _whole_numbers(rows, "value")
     if truth is not None:
         tables["truth"] = membership_rows(truth).select("node", "community")

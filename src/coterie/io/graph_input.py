@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from coterie.errors import InputError
+from coterie.io.keys import text_column
 from coterie.io.node_values import attributes_of, names_among, without_drawing
 from coterie.io.options import ReadOptions
 from coterie.linking import EdgeList, link
@@ -44,15 +45,15 @@ class GraphInput:
         return network
 
     def memberships(self) -> pl.DataFrame | None:
-        """`node` and `community`, as text: the egos' circles, or the nodes' `communities` or `community`."""
+        """`node` and `community`, as text: the egos' circles, or else a node attribute, followed by the others."""
         if self.circles is not None:
             return self.circles if len(self.circles) else None
         named = {name.lower(): column for name, column in self.columns.items()}
         known = (name for name in ("communities", "community", "modularity class", "modularity_class") if name in named)
         if (name := next(known, None)) is None:
             return None
-        labels = pl.Series([None if label is None else str(label).strip() for label in named[name]], dtype=pl.String)
-        rows = pl.DataFrame({"node": self.edges.people.ids, "community": labels.replace("", None)})
+        rows = pl.DataFrame({"node": self.edges.people.ids, "community": text_column(named[name])})
+        rows = rows.with_columns(text_column(named[other]).alias(other) for other in named if other not in rows.columns)
         if name == "communities":
             return rows.with_columns(pl.col("community").str.split(" ")).explode("community")
         return rows

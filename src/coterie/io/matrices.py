@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from coterie.errors import InputError
-from coterie.io.graph_input import GraphInput, assembled, checked_weights
+from coterie.io.graph_input import GraphInput, assembled, checked_weights, weight_among
 from coterie.io.options import ReadOptions
 from coterie.people import People
 
@@ -22,6 +22,7 @@ def from_matrix(matrix: Any, people: People, options: ReadOptions, origin: str) 
     """Entry `[i, j]` is a link from `i` to `j`. A symmetric matrix is undirected, and each pair in it counts once."""
     from scipy.sparse import csr_array
 
+    weight = weight_among(["weight"], options, origin)
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{origin} holds values of type {matrix.dtype}; weights must be real numbers")
     if isinstance(matrix, np.ndarray):
@@ -30,7 +31,7 @@ def from_matrix(matrix: Any, people: People, options: ReadOptions, origin: str) 
     else:
         entries = matrix.tocoo()
         rows, columns, values = entries.row, entries.col, entries.data
-    if matrix.dtype.kind == "b" or options.unweighted:
+    if matrix.dtype.kind == "b" or weight is None:
         rows, columns, values = rows[values != 0], columns[values != 0], np.ones(np.count_nonzero(values), bool)
     weights = checked_weights(values, people, rows, columns, origin)
     summed = csr_array((values if values.dtype == bool else weights, (rows, columns)), shape=matrix.shape)

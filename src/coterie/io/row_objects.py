@@ -115,6 +115,8 @@ def _numbered(sources: Column, targets: Column, origin: str) -> tuple[People, np
     both = pl.concat([starts, ends]).rename("key")
     if starts.dtype == pl.String:
         keys = both.gather(np.arange(len(both)).reshape(2, -1).T.ravel()).unique(maintain_order=True)
+        if (keys.str.strip_chars() == "").any():
+            return _numbered_objects(list(starts), list(ends), origin)  # which names the row
         people = people_of(keys.to_list())
     else:
         keys = both.unique().sort()

@@ -1,4 +1,4 @@
-"""A folder of SNAP ego networks: for each ego `.edges`, and where present `.feat`, `.egofeat`, `.featnames`, `.circles`."""
+"""A folder of SNAP ego networks: each ego's `.edges`, and any `.feat`, `.egofeat`, `.featnames` and `.circles`."""
 
 from collections.abc import Iterator
 from dataclasses import replace

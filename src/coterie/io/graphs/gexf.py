@@ -52,7 +52,7 @@ class _Gexf(XmlReader):
         return self._nodes.pop
 
     def on_edge(self, tag: Tag) -> Closing:
-        if not self.listing.weights:
+        if not self.listing.links.weights:
             self.weight = weight_among(self._titles["edge"].values(), self.options, self.listing.origin)
         text = self._defaults["edge"].get(self.weight or "")
         text = tag.get("weight", text) if self.weight == "weight" else text
@@ -70,7 +70,7 @@ class _Gexf(XmlReader):
             title = self._titles["edge"].get(attribute, attribute)
             if self.weight and title.lower() == self.weight.lower() and not math.isnan(weight := as_weight(value)):
                 self._weight_so_far += weight  # a dynamic graph has one for each period
-                self.listing.weights[-1] = self._weight_so_far
+                self.listing.links.weights[-1] = self._weight_so_far
         elif self._nodes:
             title = self._titles["node"].get(attribute, attribute)
             self.listing.values[title][self._nodes[-1]] = _items(value) if title in self._lists else value

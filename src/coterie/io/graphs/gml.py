@@ -4,36 +4,40 @@ Alone, igraph takes only whole numbers as ids, rounds those past 15 digits, and 
 graph points. So it is given the text with those values made safe, and they are put back afterwards.
 """
 
-import html
+import itertools
 import math
 import re
+import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
+import igraph
 import numpy as np
 import polars as pl
 
 from coterie.errors import InputError
 from coterie.io import sources
+from coterie.io.atomic import naming_faults
 from coterie.io.graph_input import GraphInput, assembled, ends_of_igraph, weight_among
-from coterie.io.graphs.igraph_parsing import parsed
-from coterie.io.graphs.labels import labelled
+from coterie.io.graphs.labels import decoded, labelled
+from coterie.io.graphs.listing import whole_text
 from coterie.io.options import ReadOptions
 from coterie.people import People
 
 _REFERENCES = ("id", "source", "target")
 _ARROW = "coterieDirected"
-_ENTITY = re.compile(r"&#?\w{1,8};")
+_QUOTE = '"'
 _UNSAFE = re.compile(
     r'"[^"]*+"|#[^\n]*+'  # a string or a comment, inside which nothing is a key
     r'|\b(id|source|target|directed|label|name)\s++("[^"]*+"|[^\s\[\]"]++)'
-    r"|(?<=\s)[+-]?(?i:nan)\b"
+    r"|\bgraph\s*+\[|(?<=\s)[+-]?(?i:nan)\b|\.(?=[eE\s\]])"
 )
 
 
 def read(path: Path, options: ReadOptions) -> GraphInput:
     origin, numbers = sources.name_of(path), dict[str, int]()
-    graph = parsed(_made_safe(sources.read_text(path, options.encoding, cost=20), numbers), "Read_GML", origin)
+    graph = _parsed(_made_safe(whole_text(path, options, cost=20), numbers, origin), origin)
     texts = list(numbers)
     columns = {name: _restored(name, graph.vs[name], texts) for name in graph.vs.attributes()}
     ids = columns.pop("id", [None] * graph.vcount())
@@ -53,22 +57,39 @@ def read(path: Path, options: ReadOptions) -> GraphInput:
     )
 
 
-def _made_safe(text: str, numbers: dict[str, int]) -> str:
+def _made_safe(text: str, numbers: dict[str, int], origin: str) -> str:
     """The text with each id as its entry in `numbers`, names in quotes, no comments, and every edge directed."""
+    graphs = itertools.count()
 
     def safe(found: re.Match[str]) -> str:
         key, value = found.groups()
-        if key is None:
-            return {'"': found[0], "#": ""}.get(found[0][0], '"nan"')  # igraph takes a bare NaN for a gap
-        value = value.strip('"')
         if key in _REFERENCES:
-            return f"{key} {numbers.setdefault(_decoded(value).strip(), len(numbers))}"
-        return f'{_ARROW if key == "directed" else key} "{value}"'
+            return f"{key} {numbers.setdefault(decoded(value.strip(_QUOTE)).strip(), len(numbers))}"
+        if key:
+            return f'{_ARROW if key == "directed" else key} "{value.strip(_QUOTE)}"'
+        if found[0].startswith("graph"):
+            if next(graphs):
+                raise InputError(f"{origin} holds a second graph; save each graph to a file of its own")
+            return f"{found[0]} directed 1 "
+        # igraph refuses `1.E-07`, which NetworkX writes, and takes a bare NaN for a gap.
+        return {_QUOTE: found[0], "#": "", ".": ".0"}.get(found[0][0], '"nan"')
 
     # igraph decodes some entities and leaves others; this way it leaves them all.
-    safe_text = _UNSAFE.sub(safe, text.replace("\r\n", "\n").replace("\r", "\n")).replace("&", "&amp;")
-    body, bracket, rest = safe_text.rpartition("]")
-    return f"{body} directed 1 {bracket}{rest}" if bracket else safe_text
+    return _UNSAFE.sub(safe, text).replace("&", "&amp;")
+
+
+def _parsed(text: str, origin: str) -> Any:
+    """The graph that igraph makes of the text. It reads only real files."""
+    with naming_faults(tempfile.gettempdir()), tempfile.TemporaryFile() as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about drawing details that it skips
+        file.write(text.encode())
+        file.seek(0)
+        file.flush()
+        try:
+            return igraph.Graph.Read_GML(file)
+        except (igraph.InternalError, NotImplementedError, UnicodeError) as fault:
+            problem = re.sub(r"^Error at \S+ |\.? -- [^-]*$", "", str(fault))
+            raise InputError(f"cannot read {origin}: {problem}; mend it, or export it again") from None
 
 
 def _restored(name: str, values: list[Any], texts: list[str]) -> list[Any]:
@@ -76,16 +97,12 @@ def _restored(name: str, values: list[Any], texts: list[str]) -> list[Any]:
 
     def restored(value: Any) -> Any:
         if isinstance(value, str):
-            return _decoded(value) or None
+            return decoded(value) or None
         if math.isnan(value):
             return None
         return texts[int(value)] if name in _REFERENCES else int(value) if value.is_integer() else value
 
     return list(map(restored, values))
-
-
-def _decoded(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _arrows(graph: Any) -> np.ndarray | bool:

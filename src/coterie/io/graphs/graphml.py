@@ -68,7 +68,7 @@ class _GraphML(XmlReader):
         if not self._directed:
             raise Malformed("an <edge> stands outside the <graph>; move it inside")
         directed = tag["directed"].lower() in ("true", "1") if "directed" in tag else self._directed[-1]
-        self._inside.append(("edge", len(self.listing.weights)))
+        self._inside.append(("edge", len(self.listing.links.weights)))
         self.listing.link(tag["source"], tag["target"], directed, self._default_weight)
         return self._inside.pop
 
@@ -78,7 +78,7 @@ class _GraphML(XmlReader):
     def on_data(self, tag: Tag) -> Closing:
         (kind, number), key = self._inside[-1], tag["key"]
         if kind == "edge" and self._is_weight(key):
-            return self.text(lambda text: self.listing.weights.__setitem__(number, as_weight(text)))
+            return self.text(lambda text: self.listing.links.weights.__setitem__(number, as_weight(text)))
         if kind == "node" and key in self._names["node"]:
             return self.text(partial(self.listing.values[self._names["node"][key]].__setitem__, number))
         if kind in self._names and key not in self._declared:

@@ -1,10 +1,19 @@
 """Who is who in GML and Pajek, whose writers number the nodes and keep the user's own ids as labels."""
 
+import html
+import re
 from typing import Any
 
 import polars as pl
 
 from coterie.people import People
+
+_ENTITY = re.compile(r"&#?\w{1,8};")
+
+
+def decoded(text: str) -> str:
+    """Both formats spell quotes and other scripts as HTML does, such as `&#233;`."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def labelled(people: People, columns: dict[str, list[Any]]) -> tuple[People, list[str]]:

@@ -3,7 +3,8 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import polars as pl
 from coterie.errors import InputError
 from coterie.io import limits, sources
 from coterie.io.graph_input import GraphInput, assembled
+from coterie.io.node_values import Columns
 from coterie.io.options import ReadOptions
 from coterie.people import People
 from coterie.progress import counted
@@ -24,75 +26,86 @@ class Malformed(Exception):
     """A fault at the place that the reader has reached; the reader adds the file and the line."""
 
 
+class Links:
+    """A row per link, between nodes' numbers. A weight that is not given is NaN."""
+
+    def __init__(self, origin: str) -> None:
+        self._origin = origin
+        self._sources, self._targets, self._arrows, self.weights = array("i"), array("i"), array("b"), array("d")
+
+    def add(self, source: int, target: int, directed: bool, weight: float = math.nan) -> None:
+        self._sources.append(source)
+        self._targets.append(target)
+        self._arrows.append(directed)
+        self.weights.append(weight)
+        if not (count := len(self.weights)) % _CHECK_EVERY:
+            limits.check_size(self._origin, edges=count, weighted=True, held=17 * count)
+
+    def among(self, people: People, columns: Columns, weight: str | None, notes: Iterable[str]) -> GraphInput:
+        """The graph of these links. `weight` names the attribute that the weights came from."""
+        return assembled(
+            people,
+            np.frombuffer(self._sources, np.int32),
+            np.frombuffer(self._targets, np.int32),
+            weights=np.frombuffer(self.weights),
+            weight=weight,
+            arrows=np.frombuffer(self._arrows, bool),
+            columns=columns,
+            origin=self._origin,
+            notes=notes,
+        )
+
+
 class Listing:
-    """Nodes by id, in the order of first mention, their attributes, and a row per link."""
+    """Nodes by id, numbered in the order of first mention, with their attributes and their links."""
 
     def __init__(self, path: Path) -> None:
         self.origin = sources.name_of(path)
-        self.number: dict[str, int] = {}
+        self.links = Links(self.origin)
         self.values: defaultdict[str, dict[int, Any]] = defaultdict(dict)  # by attribute, then by node
         self.defaults: dict[str, Any] = {}  # by attribute
-        self.sources, self.targets, self.weights, self.arrows = array("i"), array("i"), array("d"), array("b")
-        self._declared: list[int] = []
-
-    def node(self, text: str) -> int:
-        """The number of the node with this id, which is added if it is new."""
-        number = self.number.get(text)
-        if number is None:
-            if not (text := text.strip()):
-                raise Malformed("a node's id is empty; give every node one")
-            number = self.number.setdefault(text, len(self.number))
-            if not (number + 1) % _CHECK_EVERY:
-                self._check_size()
-        return number
+        self._number: dict[str, int] = {}
+        self._declared = array("i")
 
     def declare(self, text: str) -> int:
-        self._declared.append(self.node(text))
+        """The number of a node that the file lists."""
+        self._declared.append(self._node(text))
         return self._declared[-1]
 
     def link(self, source: str, target: str, directed: bool, weight: float = math.nan) -> None:
-        """Add a link. A weight that is not given is NaN."""
-        self.sources.append(self.node(source))
-        self.targets.append(self.node(target))
-        self.weights.append(weight)
-        self.arrows.append(directed)
-        if not len(self.arrows) % _CHECK_EVERY:
-            self._check_size()
+        self.links.add(self._node(source), self._node(target), directed, weight)
 
-    def finish(self, weight: str | None = None, notes: Iterable[str] = ()) -> GraphInput:
-        """The graph. `weight` names the attribute that the weights came from."""
-        nodes, declared = len(self.number), len(set(self._declared))
+    def finish(self, weight: str | None) -> GraphInput:
+        nodes, declared = len(self._number), len(set(self._declared))
         counts = {
             "named only by links kept": nodes - declared if declared else 0,
             "listed again merged": len(self._declared) - declared,
         }
-        columns = {
-            name: [self.values[name].get(node, self.defaults.get(name)) for node in range(nodes)]
-            for name in self._attribute_names()
-        }
-        return assembled(
-            People(pl.Series(list(self.number), dtype=pl.String)),
-            np.frombuffer(self.sources, np.int32),
-            np.frombuffer(self.targets, np.int32),
-            weights=np.frombuffer(self.weights),
-            weight=weight,
-            arrows=np.frombuffer(self.arrows, bool),
-            columns=columns,
-            origin=self.origin,
-            notes=[*notes, *(f"{counted(count, 'node')} {fate}." for fate, count in counts.items() if count)],
-        )
+        notes = (f"{counted(count, 'node')} {fate}." for fate, count in counts.items() if count)
+        columns = columns_of(self.values, nodes, self.origin, self.defaults)
+        return self.links.among(People(pl.Series(list(self._number), dtype=pl.String)), columns, weight, notes)
 
     def fault(self, line: int, problem: object) -> InputError:
         return InputError(f"{self.origin}, line {line}: {problem}")
 
-    def _attribute_names(self) -> list[str]:
-        names = list({**self.values, **self.defaults})
-        limits.check_memory(f"the node attributes of {self.origin}", 32 * len(names) * len(self.number))
-        return names
+    def _node(self, text: str) -> int:
+        number = self._number.get(text)
+        if number is None:
+            if not (text := text.strip()):
+                raise Malformed("a node's id is empty; give every node one")
+            number = self._number.setdefault(text, len(self._number))
+            if not (number + 1) % _CHECK_EVERY:
+                limits.check_size(self.origin, nodes=number + 1, held=100 * number)
+        return number
 
-    def _check_size(self) -> None:
-        links = len(self.arrows)
-        limits.check_size(self.origin, nodes=len(self.number), edges=links, weighted=True, held=17 * links)
+
+def columns_of(
+    values: Mapping[str, Mapping[int, Any]], nodes: int, origin: str, defaults: Mapping[str, Any] = {}
+) -> dict[str, list[Any]]:
+    """A full column for each attribute, from the values of the nodes that have one."""
+    names = {**values, **defaults}
+    limits.check_memory(f"the table of node attributes in {origin}", 32 * len(names) * nodes)
+    return {name: list(map(values.get(name, {}).get, range(nodes), repeat(defaults.get(name)))) for name in names}
 
 
 def as_weight(text: str) -> float:
@@ -110,3 +123,8 @@ def as_weight(text: str) -> float:
 
 def given_weight(text: str | None, options: ReadOptions) -> float:
     return math.nan if text is None or options.unweighted else as_weight(text)
+
+
+def whole_text(path: Path, options: ReadOptions, *, cost: int) -> str:
+    """The text with plain line ends, for a parser that needs about `cost` bytes of memory for each of its bytes."""
+    return sources.read_text(path, options.encoding, cost=cost).replace("\r\n", "\n").replace("\r", "\n")

@@ -10,6 +10,7 @@ from scipy.io import mminfo, mmread
 from coterie.errors import InputError
 from coterie.io import limits, sources
 from coterie.io.graph_input import GraphInput
+from coterie.io.graphs.listing import whole_text
 from coterie.io.matrices import check_square, from_matrix
 from coterie.io.options import ReadOptions
 from coterie.people import People
@@ -19,7 +20,7 @@ _HEAD = re.compile(r"(?:\s*+%[^\n]*+)*+")
 
 def read(path: Path, options: ReadOptions) -> GraphInput:
     origin = sources.name_of(path)
-    content = _checked(sources.read_text(path, options.encoding, cost=8), origin)
+    content = _checked(whole_text(path, options, cost=8), origin)
     try:
         rows, columns, entries, _, field, _ = mminfo(io.BytesIO(content))
         check_square((rows, columns), origin)
@@ -37,7 +38,6 @@ def read(path: Path, options: ReadOptions) -> GraphInput:
 
 def _checked(text: str, origin: str) -> bytes:
     """SciPy reads as much of a value as looks like its type and skips the rest, so `1,5` would become 1."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     head = _HEAD.match(text)[0]  # type: ignore[index]
     body = text[len(head) :].encode()
     if body.translate(None, b"0123456789eE.+- \t\n") and (stray := re.search(rb"[^0-9eE.+\- \t\n]", body)):
