@@ -42,28 +42,39 @@ def connected(scheduler: "str | Client") -> Iterator["Client"]:
 def await_workers(client: "Client") -> list[str]:
     """The addresses of the workers, as soon as there is one."""
     deadline = time.monotonic() + WORKER_SECONDS
-    if not (workers := _workers(client)):
+    if not (workers := present_workers(client)):
         log.info(f"The cluster has no worker; waiting up to {WORKER_SECONDS:g} s for one.")
     while not workers:
         if time.monotonic() > deadline:
             raise InputError("the Dask cluster has no worker; start one with `dask worker ADDRESS`")
         time.sleep(0.1)
-        workers = _workers(client)
+        workers = present_workers(client)
     return workers
 
 
-def check_versions(client: "Client") -> None:
+def check_versions(client: "Client", workers: list[str] | None = None) -> None:
     """Refuse a cluster that would compute with other code. The scheduler counts too, since it unpacks the tasks."""
-    versions: Any = client.get_versions(packages=["coterie"])
-    hosts = {f"the worker {address}": found for address, found in versions["workers"].items()}
-    for host, found in {**hosts, "the scheduler": versions["scheduler"]}.items():
-        theirs = found["packages"].get("coterie")
-        if theirs != __version__:
-            has = f"version {theirs} of Coterie" if theirs else "no Coterie"
+
+    def loaded_version() -> str | None:  # nested, so that it is sent whole to a machine that may lack this module
+        try:
+            import coterie
+        except ImportError:
+            return None
+        return getattr(coterie, "__version__", None)
+
+    answers = client.run(loaded_version, workers=workers, on_error="return")
+    hosts = {f"the worker {address}": found for address, found in answers.items()}
+    for host, found in {**hosts, "the scheduler": client.run_on_scheduler(loaded_version)}.items():
+        if isinstance(found, OSError):  # it has just left
+            continue
+        if isinstance(found, BaseException):
+            raise InputError(f"{host} cannot run our code ({found}); install the same Python and Coterie everywhere")
+        if found != __version__:
+            has = f"version {found} of Coterie" if found else "no Coterie"
             raise InputError(f"{host} has {has}, and this is version {__version__}; install the same on every machine")
 
 
-def _workers(client: "Client") -> list[str]:
+def present_workers(client: "Client") -> list[str]:
     if client.status != "running":
         raise _lost()
     try:

@@ -124,8 +124,9 @@ class _Conductor:
 
     def _judge(self, trial: Trial) -> None:
         if trial.communities is not None:
+            copy = replace(trial.communities)  # what scoring caches on it goes with it
             try:
-                trial.scores, trial.themes = self._measured(trial.entry, trial.communities)
+                trial.scores, trial.themes = self._measured(trial.entry, copy)
             except (InputError, MemoryError) as fault:
                 reason = f"its result could not be scored: {str(fault) or 'out of memory'}"
                 trial.outcome, trial.communities = Outcome.crashed(reason), None

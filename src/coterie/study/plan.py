@@ -135,7 +135,7 @@ def _is_pair(item: Any) -> bool:
 def _source_and_options(item: Any) -> tuple[Any, dict[str, Any]]:
     source, options = item if _is_pair(item) else (item, dict[str, Any]())
     if isinstance(source, str):
-        name, *settings = filter(str.strip, re.split("[:,]", source.strip() or "''"))
+        name, *settings = re.split("[:,]", source.strip().rstrip(":,"))
         for setting in settings:
             require("=" in setting, f"an option of {name}", "NAME=VALUE, as in caa:grow=0.9", setting)
         source, options = method_named(name), {**dict(setting.split("=", 1) for setting in settings), **options}

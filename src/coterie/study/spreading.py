@@ -13,8 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from coterie.errors import InputError
 from coterie.progress import log
-from coterie.study.cluster import await_workers, check_versions
+from coterie.study.cluster import await_workers, check_versions, present_workers
 from coterie.study.jobs import Job, Outcome
 from coterie.study.local import Runner
 
@@ -54,9 +55,13 @@ def run_on_cluster(client: "Client", network: bytes, jobs: Iterable[Job]) -> Gen
     dispatcher = _Dispatcher(client, network, jobs)
     try:
         while dispatcher.waiting or dispatcher.running:
-            workers = await_workers(client)
-            ended = list(dispatcher.collect(workers))
-            dispatcher.hand_out(workers)  # first, so that the workers are busy while the caller scores
+            ended = list(dispatcher.collect(present_workers(client)))
+            try:
+                if dispatcher.waiting:  # first, so that the workers are busy while the caller scores
+                    dispatcher.hand_out(present_workers(client) if ended else await_workers(client))
+            except InputError:
+                yield from ended
+                raise
             yield from ended
             time.sleep(_LOOK_SECONDS)
     finally:
@@ -96,7 +101,7 @@ class _Dispatcher:
     def _deliver(self, worker: str) -> bool:
         """Whether the worker has the network, which is sent if it has not."""
         if worker not in self.parcels:
-            check_versions(self.client)  # it may have joined since the study began
+            check_versions(self.client, [worker])  # it may have joined since the study began
             with suppress(OSError, KeyError):  # or have left this moment
                 parcel = Parcel(self.network)
                 self.parcels[worker] = self.client.scatter(parcel, workers=[worker], hash=False, timeout=2)
