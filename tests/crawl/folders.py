@@ -11,7 +11,8 @@ class Folder:
     def __init__(self, path):
         self.path = path
         self.manifest = json.loads((path / "manifest.json").read_text())
-        self.nodes = {row["node"]: row for row in self.rows("nodes")}
+        profiles = {row["node"]: row for row in self.rows("profiles")}
+        self.nodes = {row["node"]: row | profiles[row["node"]] for row in self.rows("nodes")}
         self.edges = {(row["source"], row["target"]) for row in self.rows("edges")}
 
     def rows(self, table):

@@ -56,7 +56,8 @@ def test_own_public_posts_are_kept_with_the_hashtags_of_both_places(serve, tmp_p
     world = {"ann": Person(posts=posts, reposts=["bob", "ann"]), "bob": Person(posts=[("his", ["his"])])}
     folder = collected(serve(Bluesky(world)), "ann", tmp_path / "out")
     assert folder.hashtags() == {("did:plc:ann", "#tea"): 1, ("did:plc:ann", "#café"): 1}
-    assert len(folder.rows("posts")) == 2
+    assert len(folder.rows("posts")) == 1
+    assert folder.manifest["incomplete"] == {"posts": {"malformed post": ["did:plc:ann"]}}
 
 
 @pytest.mark.parametrize(

@@ -193,3 +193,15 @@ def test_an_address_from_the_server_leads_nowhere_else(serve, tmp_path, status, 
     folder = collected(service, "ann", tmp_path / "out")
     assert folder.manifest["incomplete"] == {"follows": {reason: ["ann@home.test"]}}
     assert not bystander.asked and not any("admin" in target for target in service.asked)
+
+
+def test_a_server_that_never_answers_is_given_up_after_one_account(serve, elsewhere, tmp_path):
+    def time_out(target, times):
+        raise httpx.ReadTimeout("silence")
+
+    world = {"ann": Person(["bob", "cyd"]), "bob": Person(home="mute.test"), "cyd": Person(home="mute.test")}
+    mute = elsewhere(world, "mute.test")
+    mute.interfere = time_out
+    folder = collected(serve(Mastodon(world)), "ann", tmp_path / "out", concurrency=1)
+    assert folder.manifest["incomplete"] == {"profile": {"timed out": ["bob@mute.test", "cyd@mute.test"]}}
+    assert len(mute.asked) == 1

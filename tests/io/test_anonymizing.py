@@ -34,7 +34,9 @@ def everything_as_a_graph(tables):
     return graph
 
 
-def test_links_groups_and_hashtags_stay_with_their_people():
+@pytest.mark.parametrize("rows_at_once", [2, 1000])
+def test_links_groups_and_hashtags_stay_with_their_people(monkeypatch, rows_at_once):
+    monkeypatch.setattr("coterie.io.anonymizing._ROWS_AT_ONCE", rows_at_once)
     before, after = everything_as_a_graph(tables_with()), everything_as_a_graph(shared(tables_with()))
     assert nx.is_isomorphic(before, after, edge_match=dict.__eq__)
     assert set(before) & set(after) == {"#tea"}
@@ -73,3 +75,8 @@ def test_rare_values_are_left_out_and_counted(caplog):
         kept = shared(tables_with(rows))["attributes"]
     assert kept.select("attribute", "value").rows() == [("age", 30)] * 3
     assert "2 attribute values" in caplog.text
+
+
+def test_tables_with_no_rows_stay_empty():
+    empty = {name: table.clear() for name, table in tables_with().items()}
+    assert {name: len(table) for name, table in shared(empty).items()} == dict.fromkeys(shared(tables_with()), 0)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from coterie.crawl.client import Reply
-from coterie.crawl.content import hashtags_from
+from coterie.crawl.content import post_from, posts_found
 from coterie.crawl.failures import Refusal
 from coterie.crawl.steps import (
     OPTED_OUT,
@@ -82,11 +82,11 @@ class Bluesky:
             case "groups":
                 found = Found(steps=self._read_groups(step.key, body))
             case "posts":
-                found = Found(posts=_own_posts(step.key, listed(body["feed"]))[: step.expected])
+                found = posts_found(_own_posts(step.key, listed(body["feed"])), _post, step.expected)
                 if (step := replace(step, expected=step.expected - len(found.posts))).expected == 0:
                     return found
         # Hidden entries are dropped after a page is cut, so a short or empty page is not the last.
-        if body.get("cursor") and not found.gaps:
+        if body.get("cursor") and OPTED_OUT not in found.gaps.values():
             path, _, query = step.url.partition("?")
             query = urlencode({**dict(parse_qsl(query)), "cursor": text(body["cursor"])})
             found.next_page = replace(step, url=f"{path}?{query}", page=step.page + 1, group=found.group)
@@ -123,9 +123,13 @@ class Bluesky:
         if _is_hidden(body):
             return Found(left_out={key: OPTED_OUT})
         profile = Profile(
-            None if handle == "handle.invalid" else handle,
-            *(optional_text(body.get(name)) for name in ("displayName", "description", "createdAt")),
-            *(optional_count(body.get(f"{name}Count")) for name in ("followers", "follows", "posts")),
+            name=None if handle == "handle.invalid" else handle,
+            display_name=optional_text(body.get("displayName")),
+            bio=optional_text(body.get("description")),
+            created=optional_text(body.get("createdAt")),
+            followers=optional_count(body.get("followersCount")),
+            following=optional_count(body.get("followsCount")),
+            posts=optional_count(body.get("postsCount")),
             traits=("bot",) if "bot" in _labels(body) else (),
         )
         made, paged = body.get("associated") or {}, {"actor": key, "limit": PAGE}
@@ -196,25 +200,11 @@ def _read_members(step: Step, body: dict[str, Any]) -> Found:
     return replace(_people([item["subject"] for item in listed(body["items"])]), group=group)
 
 
-def _own_posts(key: str, feed: list[dict[str, Any]]) -> list[Post]:
+def _own_posts(key: str, feed: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A feed also holds reposts, under their first author's name and date."""
     views = (item["post"] for item in feed if not item.get("reason", {}).get("$type", "").endswith("#reasonRepost"))
-    return [_post(view) for view in views if view["author"]["did"] == key and not _is_hidden(view)]
+    return [view for view in views if view["author"]["did"] == key and not _is_hidden(view)]
 
 
 def _post(view: dict[str, Any]) -> Post:
-    """The record is whatever its author's client wrote, so an odd one must not spoil the page."""
-    record = view["record"]
-    features = (feature for facet in _several(record, "facets") for feature in _several(facet, "features"))
-    tagged = [feature.get("tag") for feature in features if isinstance(feature, dict)]
-    return Post(
-        text(view["uri"]),
-        optional_text(record.get("createdAt")),
-        optional_text(record.get("text")) or "",
-        hashtags_from(tagged + _several(record, "tags")),
-        optional_text(next(iter(_several(record, "langs")), None)),
-    )
-
-
-def _several(record: Any, name: str) -> list[Any]:
-    return record[name] if isinstance(record, dict) and isinstance(record.get(name), list) else []
+    return post_from(view, next(iter(view["record"].get("langs") or ()), None))

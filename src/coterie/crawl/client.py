@@ -24,7 +24,7 @@ FIRST_BACK_OFF = 0.5  # seconds; it doubles with each attempt
 LARGEST_REPLY = 16 * 2**20
 _MOST_REDIRECTS = 3
 # What reading JSON of another shape raises.
-_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, httpx.InvalidURL)
+MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, httpx.InvalidURL)
 
 Result = TypeVar("Result")
 
@@ -92,7 +92,7 @@ class Client:
             raise Refusal(response.status_code, content[:500].decode(errors="replace"))
         try:
             return read(Reply(orjson.loads(content), response.links.get("next", {}).get("url")))
-        except _MISSHAPEN as fault:
+        except MISSHAPEN as fault:
             raise Trouble("malformed reply") from fault
 
     def _follow(self, url: httpx.URL) -> tuple[httpx.Response, bytes]:
@@ -118,7 +118,7 @@ class Client:
             untrusted = "CERTIFICATE_VERIFY_FAILED" in str(fault)
             raise Unreachable("its certificate is not trusted" if untrusted else "cannot be reached") from fault
         except httpx.TimeoutException as fault:
-            raise Trouble("timed out") from fault
+            raise Unreachable("timed out") from fault
         except (httpx.HTTPError, httpx.InvalidURL) as fault:
             raise Trouble("broken reply") from fault
         finally:
@@ -133,7 +133,7 @@ def _content(response: httpx.Response, deadline: float) -> bytes:
         if len(content) > LARGEST_REPLY:
             raise Failure(f"reply over {LARGEST_REPLY >> 20} MiB")
         if time.monotonic() > deadline:
-            raise Trouble("timed out")
+            raise Unreachable("timed out")
     return bytes(content)
 
 

@@ -1,16 +1,33 @@
-"""Hashtags and plain text from what the services send."""
+"""Posts in the store's form. Their text and hashtags are read as they are from a file of posts."""
 
-import html
-import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from coterie.crawl.client import MISSHAPEN
+from coterie.crawl.steps import Found, Post, optional_text, text
+from coterie.io.posts.platforms import reader_of
+from coterie.io.posts.rows import Asides
 
-def text_of_html(markup: str) -> str:
-    return html.unescape(re.sub(r"<[^<>]*>", "", re.sub(r"<br\s*/?>|</p>", " ", markup))).strip()
+Record = dict[str, Any]
 
 
-def hashtags_from(names: Iterable[Any]) -> list[str]:
-    bare = ("".join(name.lstrip("#").split()) for name in names if isinstance(name, str))
-    return sorted({"#" + unicodedata.normalize("NFC", name).lower() for name in bare if name})
+def post_from(record: Record, language: Any = None) -> Post:
+    if (read := reader_of(record)) is None:
+        raise ValueError("not a post")
+    post = next(read(record, Asides()))
+    names = ("".join(name.lstrip("#").split()) for name in post.hashtags or ())
+    hashtags = sorted({"#" + unicodedata.normalize("NFC", name).lower() for name in names if name})
+    return Post(text(post.id), optional_text(post.time), post.text.strip(), hashtags, optional_text(language))
+
+
+def posts_found(records: Iterable[Record], read: Callable[[Record], Post], wanted: int) -> Found:
+    """A post is whatever its author's program wrote, so an odd one must not spoil the page."""
+    found = Found()
+    for record in records:
+        try:
+            found.posts.append(read(record))
+        except MISSHAPEN:
+            found.gaps["posts"] = "malformed post"
+    del found.posts[wanted:]
+    return found

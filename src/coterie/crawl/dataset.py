@@ -17,8 +17,8 @@ _ROWS_AT_ONCE = 20_000
 _COUNTS = ("followers", "following", "posts")
 _COLUMNS = {
     "edges": ("source", "target"),
-    "nodes": ("node", "name", "follows"),
-    "profiles": ("node", "display_name", "bio", "created", *_COUNTS),
+    "nodes": ("node", "name"),
+    "profiles": ("node", "follows", "display_name", "bio", "created", *_COUNTS),
     "attributes": ("node", "attribute", "value"),
     "posts": ("id", "author", "time", "text", "hashtags"),
     "truth": ("node", "community"),
@@ -56,7 +56,7 @@ class Dataset:
         groups = self._groups()
         rows: dict[str, Iterable[tuple[Any, ...]]] = {
             "edges": self._edges(),
-            "nodes": self._nodes(),
+            "nodes": ((key, profile.name) for _, key, profile in self._store.accounts(self._last_place)),
             "profiles": self._profiles(),
             "attributes": self._attributes(),
             "posts": self._posts() if with_text else (),
@@ -119,17 +119,13 @@ class Dataset:
             self._skipped["follows_of_accounts_not_taken"] += len(followed) - len(inside)
             yield from ((key, target) for target in targets)
 
-    def _nodes(self) -> Iterator[tuple[str, str | None, str]]:
+    def _profiles(self) -> Iterator[tuple[Any, ...]]:
         for place, key, profile in self._store.accounts(self._last_place):
             follows = "complete"
             if place in self._lacking_follows:
                 follows = "partial" if self._store.pages(place, "follows") else "unknown"
-            yield key, profile.name, follows
-
-    def _profiles(self) -> Iterator[tuple[Any, ...]]:
-        for _, key, profile in self._store.accounts(self._last_place):
             texts = (text and self._masked(text) for text in (profile.display_name, profile.bio))
-            yield key, *texts, profile.created, profile.followers, profile.following, profile.posts
+            yield key, follows, *texts, profile.created, profile.followers, profile.following, profile.posts
 
     def _attributes(self) -> Iterator[tuple[str, str, int]]:
         for place, key, profile in self._store.accounts(self._last_place):

@@ -14,11 +14,11 @@ class Refusal(Failure):
 
 
 class Trouble(Failure):
-    """A fault that may pass: a time-out, a 5xx status, a malformed reply."""
+    """A fault that may pass: no answer, a 5xx status, a malformed reply."""
 
 
 class Unreachable(Trouble):
-    """No connection could be made."""
+    """No connection could be made, or no answer came in time."""
 
 
 class Throttled(Trouble):

@@ -76,7 +76,8 @@ class Fetcher:
 
     def _gap(self, step: Step, origin: str, failure: Failure) -> Found:
         reason = "its server bars anonymous use" if _bars(failure) else str(failure)
-        if origin != self._client.host and (isinstance(failure, Unreachable) or _bars(failure)):
+        is_dead_or_closed = isinstance(failure, Unreachable) or _bars(failure)
+        if is_dead_or_closed and origin != self._client.host and step.kind == "profile":
             self._given_up[origin] = reason
         return Found(gaps={step.kind: reason})
 

@@ -9,7 +9,7 @@ import httpx
 
 from coterie.crawl.addresses import host_given, origin_of
 from coterie.crawl.client import Reply
-from coterie.crawl.content import hashtags_from, text_of_html
+from coterie.crawl.content import post_from, posts_found
 from coterie.crawl.failures import Refusal
 from coterie.crawl.steps import (
     LOCKED,
@@ -31,6 +31,7 @@ from coterie.errors import InputError, OptionError
 FOLLOWS_PER_PAGE = COLLECTIONS_PER_PAGE = 80
 POSTS_PER_PAGE = 40
 _FIRST_API_WITH_COLLECTIONS = 10
+_SHORT_MENTION = re.compile(r"(?<![\w/])@(\w+)(?![\w@])")
 _NO_BOTS = re.compile(r"#no_?(bots?|index)\b", re.IGNORECASE)
 
 _USER, _DOMAIN = r"(?P<user>[\w.-]+)", r"[\w.-]+(?::\d{1,5})?"
@@ -86,7 +87,7 @@ class Mastodon:
             case "members":
                 return self._read_members(step, reply.body)
             case "posts":
-                found = Found(posts=self._public_posts(step, listed(reply.body))[: step.expected])
+                found = self._read_posts(step, listed(reply.body))
                 if (step := replace(step, expected=step.expected - len(found.posts))).expected == 0:
                     return found
             case _:
@@ -155,11 +156,12 @@ class Mastodon:
         if reason := _reason_to_leave_out(account):
             return Found(left_out={step.key: reason})
         profile = Profile(
-            None,
-            optional_text(account.get("display_name")),
-            optional_text(_bio(account)),
-            optional_text(account.get("created_at")),
-            *(optional_count(account.get(f"{name}_count")) for name in ("followers", "following", "statuses")),
+            display_name=optional_text(account.get("display_name")),
+            bio=optional_text(_plain(account.get("note"))),
+            created=optional_text(account.get("created_at")),
+            followers=optional_count(account.get("followers_count")),
+            following=optional_count(account.get("following_count")),
+            posts=optional_count(account.get("statuses_count")),
             traits=(f"server={step.key.partition('@')[2]}", *(flag for flag in ("bot", "group") if account.get(flag))),
         )
         found, url = Found(profile), _account_url(_origin(step), account)
@@ -190,25 +192,16 @@ class Mastodon:
         name = optional_text(collection.get("name")) or ""
         return replace(found, group=Group(step.url.replace("/api/v1", ""), name, "collection", owner))
 
-    def _public_posts(self, step: Step, statuses: list[dict[str, Any]]) -> list[Post]:
+    def _read_posts(self, step: Step, statuses: list[dict[str, Any]]) -> Found:
         """The server also gives unlisted posts, and with a token private ones."""
-        return [
-            self._post(step, status)
-            for status in statuses
-            if status["visibility"] == "public" and not status.get("reblog")
-        ]
+        public = (status for status in statuses if status["visibility"] == "public" and not status.get("reblog"))
+        return posts_found(public, lambda status: self._post(step, status), step.expected)
 
     def _post(self, step: Step, status: dict[str, Any]) -> Post:
         """The text shows a mention without its domain, which is put back."""
         keys = {mention["username"]: self._key(step, mention) for mention in status.get("mentions") or ()}
-        words = text_of_html(status.get("content") or "")
-        return Post(
-            text(status.get("uri") or status["id"]),
-            optional_text(status.get("created_at")),
-            re.sub(r"(?<![\w/])@(\w+)(?![\w@])", lambda found: f"@{keys.get(found[1], found[1])}", words),
-            hashtags_from(tag["name"] for tag in status.get("tags") or ()),
-            optional_text(status.get("language")),
-        )
+        post = post_from(status, status.get("language"))
+        return post._replace(text=_SHORT_MENTION.sub(lambda found: f"@{keys.get(found[1], found[1])}", post.text))
 
 
 def _parsed(start: str) -> dict[str, str]:
@@ -244,8 +237,9 @@ def _segment(identifier: Any) -> str:
     return quote(text(identifier), safe="").replace(".", "%2E")
 
 
-def _bio(account: dict[str, Any]) -> str:
-    return text_of_html(account.get("note") or "")
+def _plain(markup: str | None) -> str:
+    """A profile is written in the HTML of a post."""
+    return post_from({"id": "profile", "account": {"acct": ""}, "content": markup}).text
 
 
 def _reason_to_leave_out(account: dict[str, Any]) -> str | None:
@@ -253,7 +247,7 @@ def _reason_to_leave_out(account: dict[str, Any]) -> str | None:
     if account.get("suspended"):
         return "suspended"
     fields = (f"{field.get('name')} {field.get('value')}" for field in account.get("fields") or ())
-    own_words = f"{account.get('display_name')} {_bio(account)} {text_of_html(' '.join(fields))}"
+    own_words = f"{account.get('display_name')} {_plain(account.get('note'))} {_plain(' '.join(fields))}"
     if account.get("noindex") or account.get("discoverable") is False or _NO_BOTS.search(own_words):
         return OPTED_OUT
     return LOCKED if account.get("locked") else None
