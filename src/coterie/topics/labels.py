@@ -1,6 +1,5 @@
-"""A short label for each community, from its themes, then its distinctive words, then its topic."""
+"""A short label for each community, from its themes, its distinctive words, its topic, or its few voices."""
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,19 +10,21 @@ from coterie.communities import Communities
 from coterie.network import Network
 from coterie.topics.counting import as_rows, leading, over_communities
 from coterie.topics.model import Topics, fit_topics
+from coterie.topics.phrasing import label_of
 from coterie.topics.significance import frequent_tags, tag_users, themes_of
 from coterie.topics.tags import Tags, tag_flags, tags_among
+from coterie.topics.voices import favourite_terms, mostly_silent
 from coterie.topics.words import Wording
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 NO_THEME = "no clear theme"
-TERMS_OF_LABEL = 3
+_TAGS_OF_VOICES = 2
 _TERMS_OF_EVIDENCE = 10
 _LEAST_WORD_SHARE = 0.1
 _WORD_CHANCE = 0.05
-_KINDS = pl.Enum(["themes", "words", "topic"])
+_KINDS = pl.Enum(["themes", "words", "topic", "voices"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,23 +35,32 @@ class Labels:
 
 
 def label_communities(
-    communities: Communities, tags: Tags, themes: pl.DataFrame, words: list[Tags], seed: int
+    network: Network,
+    communities: Communities,
+    tags: Tags,
+    themes: pl.DataFrame,
+    words: list[Tags],
+    leaders: pl.DataFrame,
+    seed: int,
 ) -> Labels:
-    """`themes` are those of `tags`; each of `words` is a further vocabulary."""
-    found = [_evidence(themes, tags, "themes")]
+    """`themes` are those of `tags`, `words` are further vocabularies, and `leaders` has a `name` per community."""
     distinctive = [_evidence(_distinctive(terms, communities), terms, "words") for terms in (tags, *words)]
-    found.append(pl.concat(distinctive).sort("community", "log_p", "term"))
+    found = [_evidence(themes, tags, "themes"), pl.concat(distinctive).sort("community", "log_p", "term")]
     vocabulary = _side_by_side([tags, *words])
     followed = pl.DataFrame(schema={"community": pl.Int32, "topic": pl.Int32, "topic_share": pl.Float64})
     if topics := fit_topics(vocabulary, seed):
         followed = _followed_topics(topics, communities)
         found.append(_evidence(_used_terms(followed, topics, vocabulary, communities), vocabulary, "topic"))
-    evidence = pl.concat(found).drop("log_p").unique(["community", "term"], keep="first", maintain_order=True)
-    evidence = evidence.filter(pl.int_range(pl.len()).over("community", "kind") < _TERMS_OF_EVIDENCE)
-    evidence = evidence.sort("community", "kind", maintain_order=True)
+    voiced = leaders.clear()
+    if network.posts:
+        silent = pl.DataFrame({"community": mostly_silent(network.posts, tags, communities)})
+        voiced = leaders.join(silent, on="community").join(pl.concat(found), on="community", how="anti")
+        for terms, most in zip((tags, *words), (_TAGS_OF_VOICES, _TERMS_OF_EVIDENCE), strict=False):
+            found.append(_evidence(favourite_terms(terms, communities, voiced["community"], most), terms, "voices"))
+    evidence = _strongest(pl.concat(found))
     table = (
         pl.DataFrame({"community": np.arange(len(communities), dtype=np.int32)})
-        .join(_labels(evidence), on="community", how="left", maintain_order="left")
+        .join(_labels(evidence, voiced), on="community", how="left", maintain_order="left")
         .join(followed, on="community", how="left", maintain_order="left")
         .with_columns(pl.col("label").fill_null(NO_THEME))
     )
@@ -114,34 +124,18 @@ def _used_terms(followed: pl.DataFrame, topics: Topics, vocabulary: Tags, commun
     return rows.sort("community", -pl.col("people") * pl.col("weight").sqrt(), "tag")
 
 
-def _labels(evidence: pl.DataFrame) -> pl.DataFrame:
-    rows = evidence.group_by("community", maintain_order=True).agg("term", "people", label_from=pl.first("kind"))
-    labels = [
-        _label(terms, people) for terms, people in zip(rows["term"].to_list(), rows["people"].to_list(), strict=True)
-    ]
-    return rows.select("community", pl.Series("label", labels, pl.String), pl.col("label_from").cast(pl.String))
+def _strongest(evidence: pl.DataFrame) -> pl.DataFrame:
+    distinct = evidence.drop("log_p").unique(["community", "term"], keep="first", maintain_order=True)
+    distinct = distinct.filter(pl.int_range(pl.len()).over("community", "kind") < _TERMS_OF_EVIDENCE)
+    return distinct.sort("community", "kind", maintain_order=True)
 
 
-def _label(terms: list[str], people: list[int]) -> str:
-    """The strongest terms that each say something new. A word gives way to a phrase that most of its users write."""
-    phrases = [(term, count) for term, count in zip(terms, people, strict=True) if " " in term]
-    chosen: dict[str, str] = {}
-    for term, count in zip(terms, people, strict=True):
-        term = next((phrase for phrase, users in phrases if term in phrase.split() and 2 * users > count), term)
-        letters = re.sub(r"[\W_]", "", term.lower()) or term
-        if not any(_repeats(letters, other) for other in chosen):
-            chosen[letters] = term
-            if len(chosen) == TERMS_OF_LABEL:
-                break
-    return ", ".join(chosen.values())
-
-
-def _repeats(first: str, second: str) -> bool:
-    """Whether one is the other with something added, as `#NHL` and `#NHLplayoffs`, but not `#tag1` and `#tag12`."""
-    short, long = sorted((first, second), key=len)
-    if short[-1].isdigit() or len(short) < 3:
-        return short == long
-    return long.startswith(short) or long.endswith(short)
+def _labels(evidence: pl.DataFrame, voiced: pl.DataFrame) -> pl.DataFrame:
+    rows = evidence.group_by("community").agg("term", "people", label_from=pl.first("kind").cast(pl.String))
+    rows = rows.join(voiced, on="community", how="full", coalesce=True)
+    parts = zip(*(rows[name].to_list() for name in ("term", "people", "name")), strict=True)
+    labels = pl.Series([label_of(terms or [], people or [], voice) for terms, people, voice in parts], dtype=pl.String)
+    return rows.select("community", label=labels, label_from=pl.col("label_from").fill_null("voices"))
 
 
 def _listed(topics: Topics, vocabulary: Tags) -> list[dict[str, Any]]:

@@ -11,6 +11,7 @@ from coterie.communities import Communities
 from coterie.errors import InputError, require
 from coterie.network import Network
 from coterie.sizes import HUMAN_SIZE, Size
+from coterie.topics.counting import leading
 from coterie.topics.examples import central_members, typical_posts
 from coterie.topics.figures import FIGURES, figures_of, shuffled, similarities
 from coterie.topics.holdout import HELD_OUT
@@ -40,8 +41,8 @@ class Themes(dict[str, Any]):
         topics: [{topic, terms, people}]; empty without labels.
         communities: in order, [{community, size, tag_users, themed, similarity, themes, tags}], where
             themes is [{tag, people, share, lift, p}], strongest first, and tags is the top 20, [{tag, people, uses}].
-            With labels, each also has label, label_from ("themes", "words", "topic" or None), topic, topic_share,
-            evidence [{kind, term, people, share}], central [{node, name, inner_strength}] and
+            With labels, each also has label, label_from ("themes", "words", "topic", "voices" or None), topic,
+            topic_share, evidence [{kind, term, people, share}], central [{node, name, inner_strength}] and
             posts [{node, name, time, text}].
 
     Frames: `per_community` has the flat values of `communities`. `themes`, `community_tags`, `evidence`, `central` and
@@ -168,10 +169,12 @@ def _per_community(communities: Communities, tags: Tags, themes: pl.DataFrame, s
 def _add_labels(result: Themes, network: Network, themes: pl.DataFrame, wanted: str | None, seed: int) -> None:
     communities = result._communities
     wording = wording_of(network.posts) if network.posts and len(network.posts.sample) else None
-    found = label_communities(communities, result._tags, themes, further_vocabularies(network, wanted, wording), seed)
+    result.central = _with_names(central_members(network, communities), network)
+    leaders = leading(result.central, "community", 1).select("community", "name")
+    words = further_vocabularies(network, wanted, wording)
+    found = label_communities(network, communities, result._tags, themes, words, leaders, seed)
     result["topics"], result.evidence = found.topics, found.evidence
     result.per_community = result.per_community.hstack(found.table.drop("community"))
-    result.central = _with_names(central_members(network, communities), network)
     posts = typical_posts(wording, communities, found.evidence) if wording else pl.DataFrame(schema=_NO_POSTS)
     result.posts = _with_names(posts, network)
 

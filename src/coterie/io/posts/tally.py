@@ -89,6 +89,12 @@ class Tally:
             parts[:] = [_detached(_REDUCERS[name](pl.concat(parts)))]
         return parts[0]
 
+    def reduce(self) -> None:
+        """Make every table as small as it can be."""
+        for name, parts in self._parts.items():
+            if parts:
+                self.table(name)
+
     def _add(self, name: str, rows: pl.DataFrame) -> None:
         """Reduce whenever the new rows outnumber the old, so that each is reduced only a few times."""
         parts = self._parts[name]

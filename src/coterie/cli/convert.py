@@ -1,0 +1,27 @@
+"""`coterie convert`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from coterie.cli.arguments import Scheduler, reads_input
+
+
+@reads_input
+def convert(
+    data: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Files, folders or quoted patterns of any kind.")
+    ],
+    *,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to make.")],
+    anonymize: Annotated[
+        bool, typer.Option("--anonymize", help="Replace ids, and leave out names, mentions and posts.")
+    ] = False,
+    scheduler: Scheduler = None,
+    reading: dict[str, Any],
+) -> None:
+    """Write posts, links and attributes as one data-set folder."""
+    from coterie.api.converting import convert as write
+
+    write(data, output, anonymize=anonymize, scheduler=scheduler, **reading)
