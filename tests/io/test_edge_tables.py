@@ -84,6 +84,9 @@ def test_ids_are_text(tmp_path, content, nodes):
         ("a b {'weight': 1.5, 'kind': 'x y'} / b c {'weight': np.float64(2.0)}", WEIGHTED),
         (",a,b,c / a,0,1.5,0 / b,1.5,0,2 / c,0,2,0", WEIGHTED),
         ("a,b,0 / b,c,0", []),
+        ('a,b,"1,250" / b,c,0.5', ["a-b:1250", "b-c:0.5"]),
+        ("a;b;1.250 / b;c;0,5", ["a-b:1250", "b-c:0.5"]),
+        ("a;b;1\xa0250 / b;c;0.5", ["a-b:1250", "b-c:0.5"]),
         ("who,whom / 1,2 / 2,3", ["1-2", "2-3"]),
         ("% bip unweighted / 1 1 / 2 1", ["left-1-right-1", "left-2-right-1"]),
     ],
@@ -107,6 +110,11 @@ def test_tables_as_people_save_them(tmp_path, content, links):
         ('source,target,weight / a,b,2 / b,c,"1,234"', ["line 3", "thousands"]),
         ("source;target;weight / a;b;2 / b;c;1.234", ["line 3", "thousands"]),
         ("source,target / 5,6 / 1.23457E+17,5", ["line 3", "1.23457E+17", "rounded"]),
+        ("source,target / ann,#NAME?", ["line 2", "#NAME?", "spreadsheet"]),
+        ("source,weight / a,1", ["two ends"]),
+        ("source;target;weight / a;b;1,5 / b;c;2.5", ["line 2", "decimal mark"]),
+        ("0,1,1 / 1,0,0 / 1,0,0", ["adjacency matrix"]),
+        ("a,b,c / 0,1,1 / 1,0,0 / 1,0,0", ["adjacency matrix"]),
         ("a / b", ["line 1", "one column"]),
         (b"", ["empty"]),
         (b"a,b\nJos\xe9,b\n", ["line 2", "--encoding"]),
@@ -176,6 +184,17 @@ def test_what_networkx_and_pandas_write(tmp_path, save):
     graph = nx.karate_club_graph()
     save(graph, tmp_path / "karate.txt")
     assert coterie.read(tmp_path / "karate.txt").fingerprint == coterie.read(graph).fingerprint
+
+
+def test_a_matrix_too_wide_to_see_whole_at_a_glance(tmp_path):
+    graph = nx.cycle_graph(1200, nx.DiGraph)
+    nx.to_pandas_adjacency(graph, dtype=int).to_csv(tmp_path / "matrix.csv")
+    found, expected = (coterie.read(given, links="directed") for given in (tmp_path / "matrix.csv", graph))
+    assert found.fingerprint == expected.fingerprint
+
+
+def test_any_number_of_comments(tmp_path):
+    assert links_in(written(tmp_path, "# note / " * 20_000 + "a b / b c")) == PLAIN
 
 
 def test_parquet_columns_of_any_type_are_one_set_of_ids(tmp_path):

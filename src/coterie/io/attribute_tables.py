@@ -38,8 +38,8 @@ def attributes_from_wide(
 
     With `fault`, a stray word in a column of numbers is an error; without, that column is categorical.
     """
-    parts = [_column_entries(column, separator, fault) for column in frame.drop(node)]
-    entries = pl.concat([pl.DataFrame(schema=_ENTRIES), *parts])
+    counts, others = _plain_counts(frame.drop(node))
+    entries = pl.concat([counts, *(_column_entries(column, separator, fault) for column in others)])
     return attributes_from(entries.with_columns(node=frame[node].gather(entries["row"])), people)
 
 
@@ -75,6 +75,27 @@ def as_hashtags(names: pl.Series, columns: Sequence[str]) -> pl.Series | None:
     return "#" + names.str.strip_prefix("#") if any(plain_name(name) in _TAG_NAMES for name in columns) else None
 
 
+def _plain_counts(frame: pl.DataFrame) -> tuple[pl.DataFrame, list[pl.Series]]:
+    """The entries of the columns that plainly hold counts, and the other columns. A word matrix has thousands."""
+    rows, columns, values, others = [np.empty(0, np.intp)], [np.empty(0, np.intp)], [np.empty(0)], []
+    for position, column in enumerate(frame):
+        if (column.dtype == pl.String or column.dtype.is_numeric()) and not _holds_codes(column.name):
+            numbers = column.cast(pl.Float64, strict=False).to_numpy()
+            if ((numbers == np.rint(numbers)) & (numbers < 1e15)).all() and _are_counts(column.name, numbers):
+                rows.append(np.flatnonzero(numbers))
+                columns.append(np.full(len(rows[-1]), position))
+                values.append(numbers[rows[-1]])
+                continue
+        others.append(column)
+    names = pl.Series(frame.columns, dtype=pl.String).gather(np.concatenate(columns))
+    entries = {"row": np.concatenate(rows), "attribute": names, "value": np.concatenate(values)}
+    return pl.DataFrame({**entries, "numeric": np.zeros(len(names), np.bool_)}, _ENTRIES), others
+
+
+def _holds_codes(name: str) -> bool:
+    return not set(name.replace("_", " ").lower().split()[-1:]).isdisjoint(_CODE_NAMES)
+
+
 def _column_entries(column: pl.Series, separator: str, fault: Fault | None) -> pl.DataFrame:
     name = column.name
     if isinstance(column.dtype, pl.List | pl.Array) and not column.dtype.inner.is_nested():
@@ -86,7 +107,7 @@ def _column_entries(column: pl.Series, separator: str, fault: Fault | None) -> p
     if lowered.is_in(list(_FLAGS)).all():
         return _entries(name, lowered.replace_strict(_FLAGS, default=None, return_dtype=pl.Float64), numeric=False)
     if (numbers := _measurements(name, texts, separator, fault)) is not None:
-        return _entries(name, numbers, numeric=not _are_counts(name, numbers.drop_nulls()))
+        return _entries(name, numbers, numeric=not _are_counts(name, numbers.drop_nulls().to_numpy()))
     items = lists_in(texts, expected=name.lower().endswith("s") and not name.lower().endswith(("ss", "us")))
     if items is None and plain_name(name) in _TAG_NAMES:
         items = texts.str.extract_all(r"\S+")
@@ -95,8 +116,7 @@ def _column_entries(column: pl.Series, separator: str, fault: Fault | None) -> p
 
 def _measurements(name: str, texts: pl.Series, separator: str, fault: Fault | None) -> pl.Series | None:
     """The column's numbers, unless it holds words or codes."""
-    last_word = name.replace("_", " ").lower().split()[-1:]
-    if set(last_word) & set(_CODE_NAMES) or texts.str.contains(r"^0\d+$|^\d{16,}$").any():
+    if _holds_codes(name) or texts.str.contains(r"^0\d+$|^\d{16,}$").any():
         return None
     numbers = numbers_in(texts, separator, fault)
     row = first_true(texts.is_not_null() & ~numbers.is_finite().fill_null(False))
@@ -109,10 +129,11 @@ def _measurements(name: str, texts: pl.Series, separator: str, fault: Fault | No
     return None
 
 
-def _are_counts(name: str, numbers: pl.Series) -> bool:
+def _are_counts(name: str, numbers: np.ndarray) -> bool:
     """A hashtag's uses, a 0/1 flag, or any amount that most people have none of."""
     zeros, ones = (int((numbers == value).sum()) for value in (0, 1))
-    return (numbers >= 0).all() and (name.startswith("#") or zeros + ones == len(numbers) or 2 * zeros > len(numbers))
+    sparse = zeros + ones == len(numbers) or 2 * zeros > len(numbers)
+    return bool((numbers >= 0).all()) and (sparse or name.startswith("#"))
 
 
 def _entries(name: str, values: pl.Series, *, numeric: bool) -> pl.DataFrame:

@@ -9,10 +9,9 @@ from coterie.errors import InputError
 
 Fault = Callable[[int, str], InputError]  # from a row's position and a message to the error that names its line
 
-_MISSING = ["", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "nat", "\\n", "-", "?"]
+SPREADSHEET_ERRORS = ["#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!"]
+_MISSING = ["", "na", "n/a", "nan", "null", "none", "<na>", "\\n", "-", "?", *map(str.lower, SPREADSHEET_ERRORS)]
 _NUMBER = re.compile(r"[+-]?([0-9][0-9.,]*|[.,][0-9]+)([eE][+-]?[0-9]+)?|[+-]?(nan|inf|infinity)", re.IGNORECASE)
-_DECIMAL_COMMA = r"^[+-]?[0-9]*,[0-9]+([eE][+-]?[0-9]+)?$"
-_GROUPED = r"^[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}$"
 _BRACKETED = r"(?s)^(\[.*\]|\{.*\}|c\(.*\))$"
 _ITEM = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^,\s][^,]*"""
 
@@ -44,30 +43,37 @@ def without_missing(texts: pl.Series) -> pl.Series:
 
 
 def numbers_in(texts: pl.Series, separator: str = "", fault: Fault | None = None) -> pl.Series:
-    """The numbers of a column, null where a cell is none. `1,5` is 1.5 unless other cells have a decimal point.
+    """The numbers of a column, null where a cell is none, read with the decimal mark that suits all of them.
 
-    `1,234` alone may be either 1234 or 1.234, and so may `1.234` in a file with semicolons. That is a `fault`.
+    Where both marks do, as for `1,234`, that is a `fault`. Only `1.234` in a file without semicolons, and `1,234` in
+    one with them, are sure to be decimals.
     """
     numbers = texts.cast(pl.Float64, strict=False)
-    if numbers.null_count() == texts.null_count() and separator != ";":
+    if numbers.null_count() == texts.null_count() and (separator != ";" or not texts.str.contains(r"\.").any()):
         return numbers
-    texts = texts.str.strip_chars()
-    numbers = texts.cast(pl.Float64, strict=False)
-    commas, grouped = texts.str.contains(_DECIMAL_COMMA), texts.str.contains(_GROUPED)
-    points = texts.str.contains(".", literal=True) & numbers.is_not_null()
-    if commas.any() and not points.any() and (separator == ";" or (commas & ~grouped).any()):
-        return texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    if commas.any():
-        unsure = commas if (commas | numbers.is_not_null()).filter(texts.is_not_null()).all() else commas & False
-    else:
-        unsure = points & (separator == ";" and not (points & ~grouped).any())
-    if fault and (row := first_true(unsure)) is not None:
+    point, comma = _read_with(texts, ".", ","), _read_with(texts, ",", ".")
+    differs = point.ne_missing(comma)
+    point_fits, comma_fits = (not (differs & read.is_null()).any() for read in (point, comma))
+    if point_fits != comma_fits or not differs.any():
+        return point if point_fits else comma
+    if point_fits and not texts.filter(differs).str.contains(r"\." if separator == ";" else ",").any():
+        return comma if separator == ";" else point
+    if fault:
+        row = differs.arg_true()[0]
         raise fault(
             row,
             f"cannot tell whether the mark in {quoted(texts[row])} is for decimals or thousands; "
             "write the column with no thousands marks, and one kind of decimal mark",
         )
     return numbers
+
+
+def _read_with(texts: pl.Series, decimal: str, thousands: str) -> pl.Series:
+    cell, marks = pl.first().str.strip_chars(), rf"[{thousands}\s'’]"
+    grouped = cell.str.contains(rf"^[+-]?[1-9][0-9]{{0,2}}({marks}[0-9]{{3}})+([{decimal}][0-9]+)?$")
+    bare = pl.when(grouped).then(cell.str.replace_all(marks, "")).otherwise(cell)
+    number = bare.str.replace(decimal, ".", literal=True).cast(pl.Float64, strict=False)
+    return texts.to_frame().select(pl.when(~bare.str.contains(thousands, literal=True)).then(number)).to_series()
 
 
 def lists_in(texts: pl.Series, *, expected: bool = False) -> pl.Series | None:

@@ -23,7 +23,8 @@ from coterie.kernels.words import PADDING
 
 _SEPARATORS = "\t;,|"  # where two fit equally, the one that is rarer inside cells comes first
 _SAMPLE = 1 << 16
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)")
+_MANY_COLUMNS = 200  # past this, converting all cells at once beats a call for each column
+_LINE = re.compile(r"([^\r\n]*(?:\r\n?|\n))")
 _DECLARED = re.compile(r'"?sep=([\t -/:-@|])"?[,;\t]*[\r\n]', re.IGNORECASE)  # a first line that Excel obeys
 _COMMENT = re.compile(r"[#%](\s|[#%=*!-]|$)")  # `#ai` may be an id
 _EDGE_DATA = re.compile(r"([^{]+)([ ,;\t|])\{('.*)?\}\s*$")  # how NetworkX ends a line
@@ -61,7 +62,16 @@ class TextChunk(Chunk):
         return Cells(self.data, starts, ends)
 
     def text(self, column: int) -> pl.Series:
+        if self.even_width > max(column, _MANY_COLUMNS):
+            return self._all_text.gather(np.arange(column, len(self._all_text), self.even_width))
         return null_if_empty(texts_of(self.cells(column)))
+
+    @cached_property
+    def _all_text(self) -> pl.Series:
+        return null_if_empty(texts_of(self.all_cells()))
+
+    def may_be_escaped(self) -> bool:
+        return bool((self.data[self.all_cells().starts] == ord("'")).any())
 
     def all_cells(self) -> Cells:
         """Every cell, row after row."""
@@ -99,8 +109,9 @@ class DelimitedGrid(Grid):
     def head(self) -> list[Row]:
         rows: list[Row] = []
         for chunk in self.ragged_chunks(_SAMPLE):
-            if (widest := chunk.widths.max()) > 100 * limits.MOST_COLUMNS:
-                raise self.fault(chunk.lines[chunk.widths.argmax()], f"{widest:,} cells are too many for one row")
+            if chunk.widths.max() > limits.MOST_CELLS:
+                message = f"more than the limit of {limits.MOST_CELLS:,} cells; check that it has line breaks"
+                raise self.fault(chunk.lines[chunk.widths.argmax()], message)
             rows += chunk.rows(HEAD_ROWS - len(rows))
             if len(rows) == HEAD_ROWS or sum(len(row.cells) for row in rows) > limits.MOST_COLUMNS:
                 break
@@ -160,7 +171,7 @@ class DelimitedGrid(Grid):
         with closing(sources.text_blocks(self._path, self._encoding, _SAMPLE)) as blocks:
             for block in blocks:
                 pieces.append(block)
-                breaks += block.count("\n") or block.count("\r")
+                breaks += (block.count("\n") or block.count("\r")) - block.count("\n#") - block.count("\n%")
                 if breaks > HEAD_ROWS or len(pieces) > 16:
                     break
         text = "".join(pieces)
@@ -169,7 +180,12 @@ class DelimitedGrid(Grid):
                 f"{self.name} is not {self._encoding} text, nor a format that Coterie reads; "
                 "save it as CSV, or name its encoding with --encoding, such as utf-16-le"
             )
-        return [found[0] for found, _ in zip(_LINE.finditer(text + "\n"), range(5 * HEAD_ROWS), strict=False)]
+        lines, rows = [], 0
+        for (line,) in map(re.Match.groups, _LINE.finditer(text + "\n")):
+            lines.append(line)
+            if (rows := rows + (line[0] not in "#%\r\n")) > HEAD_ROWS:
+                break
+        return lines
 
 
 def _split(data: bytes, stop: int, line: int, dialect: Dialect) -> tuple[TextChunk, int, int, int]:

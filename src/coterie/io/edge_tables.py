@@ -11,13 +11,14 @@ import polars as pl
 
 from coterie.errors import InputError
 from coterie.io import limits
-from coterie.io.cells import first_true, is_number, numbers_in, quoted
-from coterie.io.grids import Chunk
-from coterie.io.ids import Coded, Coder, check_ids, coded_columns, distinct
-from coterie.io.link_columns import LinkColumns, holds_edge_data, knows_links, konect_kind, link_columns, shape
+from coterie.io.cells import is_number
+from coterie.io.ids import Coded, Coder, check_ids, distinct
+from coterie.io.link_columns import LinkColumns, knows_links, konect_kind, link_columns, shape
+from coterie.io.matrix_tables import is_matrix, read_matrix
 from coterie.io.numbering import grown
 from coterie.io.options import ReadOptions
 from coterie.io.tables import Table, open_table
+from coterie.io.weights import weights_in
 from coterie.linking import EdgeList
 from coterie.people import People
 from coterie.progress import Update, bar, counted
@@ -39,7 +40,7 @@ def read_links(tables: Sequence[Table], options: ReadOptions, origin: str) -> Ed
         raise InputError(f"{origin} is empty; give a table with a row for each link")
     parts: list[EdgeList] = []
     for table in filled:
-        parts.append(_matrix(table) if _is_matrix(table, options) else _listed(table, options))
+        parts.append(read_matrix(table) if is_matrix(table, options) else _listed(table, options))
         limits.check_size(origin, edges=(rows := sum(len(part.sources) for part in parts)), held=8 * rows)
     return replace(parts[0] if len(parts) == 1 else _united(parts, options), origin=origin)
 
@@ -88,7 +89,7 @@ def _scanned(
             coder.add(chunk, columns[:2])
             if columns.weight is not None:
                 weights = grown(weights, start, coder.rows)
-                weights[start : coder.rows] = _weights(table, chunk, columns.weight, options)
+                weights[start : coder.rows] = weights_in(table, chunk, columns.weight, options)
             if kind is not None:
                 undirected.append((chunk.text(kind).str.to_lowercase() == "undirected").fill_null(False).to_numpy())
             if coder.rows // _SLOW_FILE > start // _SLOW_FILE:
@@ -103,32 +104,6 @@ def _scanned(
     return sources, targets, given, np.concatenate(undirected) if undirected else None
 
 
-def _weights(table: Table, chunk: Chunk, column: int, options: ReadOptions) -> np.ndarray:
-    if (typed := chunk.floats(column)) is not None and ((typed >= 0) & (typed < np.inf)).all():
-        return typed
-    texts = chunk.text(column)
-    if holds_edge_data(table, column):
-        key = re.escape("weight" if options.weight is None or str(options.weight).isdecimal() else options.weight)
-        found = texts.str.extract(rf"'{key}': *(?:np\.\w+\()?'?([^,)}}']*)")
-        if options.weight is not None and not found.count():
-            raise table.fault(chunk.lines[0], f"no link has {options.weight!r}; give --weight a key that they have")
-        texts = found.fill_null("1")
-    elif table.header is not None and (again := texts == table.header[column]).any():
-        texts = texts.set(again.fill_null(False) & (chunk.text(0) == table.header[0]).fill_null(True), "1")
-    return _checked_weights(texts, table, chunk)
-
-
-def _checked_weights(texts: pl.Series, table: Table, chunk: Chunk) -> np.ndarray:
-    fault = table.faults_at(chunk.lines)
-    weights = numbers_in(texts, table.grid.separator, fault)
-    row = first_true(~(weights.is_finite() & (weights >= 0)).fill_null(False))
-    if row is None:
-        return weights.to_numpy()
-    if texts[row] is None:
-        raise fault(row, "the weight is missing; fill it in, or use --unweighted")
-    raise fault(row, f"the weight {quoted(texts[row])} is not a number from 0 up; mend it, or use --unweighted")
-
-
 def _has_direction(table: Table) -> bool:
     words = [word.lower() for comment in table.grid.comments[:1] for word in comment.cells]
     return not words or not (konect_kind(table) in ("sym", "bip") or words[0].startswith("undirected"))
@@ -140,6 +115,8 @@ def _tops_a_list(table: Table, sources: Coded, targets: Coded) -> bool:
         return False
     first, below = table.sample[0], table.sample[1:]
     if any(re.search(r"\d", cell) and shape(cell) == shape(below[0][at]) for at, cell in enumerate(first)):
+        return False
+    if not set(first[:2]).isdisjoint(cell for row in below for cell in row[:2]):
         return False
     counts = sum(np.bincount(end.codes, minlength=len(end.texts)) for end in (sources, targets))
     once = np.asarray(counts) == 1
@@ -218,45 +195,3 @@ def _united(parts: list[EdgeList], options: ReadOptions) -> EdgeList:
     )
     undirected = np.repeat([not part.directed for part in filled], [len(part.sources) for part in filled])
     return with_undirected_rows(edges, undirected, options)
-
-
-def _is_matrix(table: Table, options: ReadOptions) -> bool:
-    """Whether the rows are labelled as the columns are, with numbers between: an adjacency matrix."""
-    rows = table.sample if table.header is None else [table.header, *table.sample]
-    if options.source or options.target or options.header is False or len(table.columns) < 3 or len(rows) < 3:
-        return False
-    labels, names = {row[0] for row in rows[1:]}, set(rows[0][1:])
-    if len(labels) < len(rows) - 1 or not labels <= names or is_number(rows[0][0]):
-        return False
-    return len(labels) >= min(len(names), 100) and all(is_number(cell) for cell in rows[1][1:] if cell.strip("-"))
-
-
-def _matrix(table: Table) -> EdgeList:
-    table = table if table.header else table.headed()
-    (labels,) = coded_columns(table, [0])
-    check_ids(table.fault_in_row, labels)
-    everyone = distinct(pl.concat([labels.texts, pl.Series(table.columns[1:])]))
-    ends, weights, done = [], [], 0
-    for chunk in table.chunks(range(1, len(table.columns))):
-        for column in range(1, len(table.columns)):
-            texts = chunk.text(column).fill_null("0").replace("-", "0")
-            values = _checked_weights(texts, table, chunk)
-            rows = np.flatnonzero(values)
-            target = everyone.codes[len(labels.texts) + column - 1]
-            ends.append([everyone.codes[labels.codes[done + rows]], np.full(len(rows), target)])
-            weights.append(values[rows])
-        done += len(chunk.lines)
-    sources, targets = np.concatenate(ends, axis=1)
-    values = np.concatenate(weights)
-    links = pl.DataFrame({"source": sources, "target": targets, "weight": values})
-    symmetric = links.join(
-        links.rename({"source": "target", "target": "source"}), on=links.columns, how="anti"
-    ).is_empty()
-    kept = sources <= targets if symmetric else slice(None)
-    notes = (*table.notes, "Read as an adjacency matrix.")
-    return EdgeList(
-        People(everyone.texts), sources[kept], targets[kept], values[kept], not symmetric, table.name, notes
-    )
-
-
-_with_undirected_rows = with_undirected_rows

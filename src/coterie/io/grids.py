@@ -38,6 +38,9 @@ class Chunk(ABC):
     def cells(self, column: int) -> Column:
         """A column as `Numbering` takes it."""
 
+    def may_be_escaped(self) -> bool:
+        return False
+
     def expected_rows(self, so_far: int) -> int:
         """About how many rows the whole table has, and no fewer than those up to the end of this chunk."""
         return int(so_far / (self.progress or 1))

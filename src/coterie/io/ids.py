@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from coterie.io import limits
-from coterie.io.cells import Fault, first_true, quoted
+from coterie.io.cells import SPREADSHEET_ERRORS, Fault, first_true, quoted
 from coterie.io.grids import Chunk
 from coterie.io.numbering import BATCH, Numbering, cells_of, grown, renumbered
 from coterie.io.tables import Table
@@ -16,7 +16,8 @@ from coterie.kernels.threads import aside
 
 ID_NAMES = ["node", "vertex", "id", "nodeid", "person", "personid", "user", "userid", "account", "accountid", "member"]
 ID_NAMES += ["handle", "screenname", "username", "author", "authorid", "actor", "nodes", "members", "name", "label"]
-_ROUNDED = r"^-?[0-9]([.,][0-9]+|\.)?[eE]\+(1[1-9]|2[0-4])$"  # how a spreadsheet shows 12 digits or more
+_ROUNDED = r"-?[0-9]([.,][0-9]*)?[eE]\+(1[1-9]|2[0-4])"  # how a spreadsheet shows 12 digits or more
+_UNSOUND = "^(" + "|".join(["", _ROUNDED, *(error.replace("?", r"\?") for error in SPREADSHEET_ERRORS)]) + ")$"
 
 
 class Coded(NamedTuple):
@@ -87,17 +88,13 @@ def coded_columns(table: Table, columns: Sequence[int]) -> list[Coded]:
 
 
 def check_ids(fault: Fault, *columns: Coded, lacking: str = "an id is missing; fill it in or delete the row") -> None:
-    """Refuse an empty id, and one that a spreadsheet has rounded, in columns that share their texts."""
+    """Refuse an empty id, and one that a spreadsheet has spoiled, in columns that share their texts."""
     texts = columns[0].texts
-    empty = texts == ""
-    unsound = empty | texts.str.contains(_ROUNDED) if texts.str.contains("+", literal=True).any() else empty
+    unsound = aside(lambda: texts.str.contains(_UNSOUND), len(texts))
     found = [(row, column.codes[row]) for column in columns if (row := column.first_row(unsound)) is not None]
     if found:
         row, code = min(found)
-        if not texts[int(code)]:
-            raise fault(row, lacking)
-        raise fault(
-            row,
-            f"the id {quoted(texts[int(code)])} has been rounded by a spreadsheet; "
-            "export the data again with its ids as text",
-        )
+        cell = texts[int(code)]
+        fate = "replaced with an error" if cell in SPREADSHEET_ERRORS else "rounded"
+        spoiled = f"the id {quoted(cell)} has been {fate} by a spreadsheet; export the data again with its ids as text"
+        raise fault(row, spoiled if cell else lacking)

@@ -9,6 +9,7 @@ from coterie.errors import InputError
 MOST_NODES = 1_000_000_000  # people and links are numbered in 32 bits
 MOST_EDGES = 1_000_000_000
 MOST_COLUMNS = 100_000
+MOST_CELLS = 5_000_000  # on one line, as in a file with a community on each
 LONGEST_LINE = 64 << 20  # bytes; also a row whose quoted cells span lines
 DEEPEST_NESTING = 200
 LARGEST_EXPANSION = 500  # times its compressed size that a file may unpack to, once it is past FREE_EXPANSION

@@ -123,6 +123,12 @@ def _ends(table: Table, options: ReadOptions) -> tuple[int, int]:
         source = next(at for at in (*(named or ()), *order) if at != target)
     if target is None:
         target = next(at for at in (*(named or ())[::-1], *order) if at != source)
+    if (
+        options.source is None
+        and options.target is None
+        and "weight" in (table.plain_names[at] for at in (source, target))
+    ):
+        raise InputError(f"{table.name} has the columns {table.listed()}, but a link has two ends; add the other")
     return source, target
 
 

@@ -13,7 +13,7 @@ import polars as pl
 from coterie.communities import Communities
 from coterie.errors import InputError
 from coterie.io import limits, sources
-from coterie.io.cells import is_number, lists_in, numbers_in, plain_name
+from coterie.io.cells import SPREADSHEET_ERRORS, is_number, lists_in, numbers_in, plain_name
 from coterie.io.delimited import DelimitedGrid
 from coterie.io.folders import open_folder
 from coterie.io.frames import frame_of
@@ -30,7 +30,7 @@ from coterie.progress import log
 COMMUNITY_NAMES = ["community", "communityid", "communities", "cluster", "clusterid", "group", "groupid", "module"]
 COMMUNITY_NAMES += ["modularityclass", "partition", "membership", "circle", "class", "truth", "groundtruth", "block"]
 _SHEETS = ("members", "people", "communities", "groupvertices", "truth", "nodes", "vertices")
-_NO_COMMUNITY = ["", "-1", "NA", "NaN", "nan", "null", "NULL", "None", "N/A", "#N/A", "<NA>"]
+_NO_COMMUNITY = ["", "-1", "NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "<NA>", *SPREADSHEET_ERRORS]
 _FORMS = "give a table of node and community, or one community per line"
 
 

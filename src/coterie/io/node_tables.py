@@ -90,19 +90,16 @@ def _with_header(table: Table, people: People) -> Table:
 
 
 def _id_column(table: Table, people: People) -> int:
-    """The column whose cells are most often ids of the network. Among equals, names decide, then order."""
+    """The first column with many of the network's ids: of those named as ids, else of all, with row labels last."""
     named = [table.plain_names.index(name) for name in ID_NAMES if name in table.plain_names]
-    unnamed = sorted((at for at in range(min(len(table.columns), 50)) if at not in named), key=table.is_index)
     if table.header is None or (named and table.plain_names[named[0]] == "node"):
         return named[0] if named else 0
-    for candidates in (named, unnamed[:1], unnamed):
-        cells = [pl.Series([row[at] for row in table.sample], dtype=pl.String).unique() for at in candidates]
-        matches = [np.count_nonzero(people.locate(table.unescaped(column)) >= 0) for column in cells]
-        if any(matches) and (candidates is not unnamed or not named):
-            return candidates[int(np.argmax(matches))]
-        if named:
-            break
-    return (*named, *unnamed)[0]
+    others = sorted((at for at in range(min(len(table.columns), 20)) if at not in named), key=table.is_index)
+    # Beside a column named `id` or the like, one that matches does so by chance, as ages do among numeric ids.
+    candidates = named + others * all(table.plain_names[at] in NAME_COLUMNS for at in named)
+    cells = (pl.Series([row[at] for row in table.sample], dtype=pl.String).unique() for at in candidates)
+    matches = np.array([np.count_nonzero(people.locate(table.unescaped(column)) >= 0) for column in cells])
+    return candidates[int(np.argmax(matches >= 0.9 * matches.max()))]
 
 
 def _long_columns(table: Table, node: int) -> tuple[int, int | None] | None:

@@ -120,7 +120,8 @@ class Table:
         numbers = {name: position for position, name in enumerate(self.columns)}
         wanted = numbers if columns is None else {name: numbers[name] for name in columns}
         for chunk in self.chunks(list(wanted.values())):
-            texts = {name: self.unescaped(chunk.text(position)) for name, position in wanted.items()}
+            tidy = self.unescaped if chunk.may_be_escaped() else lambda texts: texts
+            texts = {name: tidy(chunk.text(position)) for name, position in wanted.items()}
             yield pl.DataFrame({**texts, LINE: chunk.lines.copy()})
 
     def whole(self, columns: Sequence[str] | None = None) -> pl.DataFrame:

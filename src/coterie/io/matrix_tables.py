@@ -1,0 +1,64 @@
+"""An adjacency matrix saved as a table. Taken for a list of links, it would give a wrong network without a word."""
+
+import numpy as np
+import polars as pl
+
+from coterie.errors import InputError
+from coterie.io.cells import is_number
+from coterie.io.ids import check_ids, coded_columns, distinct
+from coterie.io.link_columns import named_ends
+from coterie.io.options import ReadOptions
+from coterie.io.tables import Table
+from coterie.io.weights import checked_weights
+from coterie.linking import EdgeList
+from coterie.people import People
+
+
+def is_matrix(table: Table, options: ReadOptions) -> bool:
+    """Whether the rows are labelled as the columns are, with numbers between. A matrix with no labels is refused."""
+    width = len(table.columns)
+    if options.source or options.target or width < 3 or len(table.sample) < 2 or named_ends(table.plain_names):
+        return False
+    (corner, *names), *rows = table.sample if table.header is None else [table.header, *table.sample]
+    labels = {row[0] for row in rows}
+    labelled = len(labels) == len(rows) >= min(width - 1, 10) and labels <= set(names) and not is_number(corner)
+    if labelled and options.header is not False:
+        return all(is_number(cell) for cell in rows[0][1:] if cell.strip("-"))
+    for square in (table.sample, rows):
+        if min(width, 10) <= len(square) <= width and all(row[at] in ("0", "0.0") for at, row in enumerate(square)):
+            raise InputError(
+                f"{table.name} looks like an adjacency matrix; put the ids in its first row and first column, "
+                "or give --source and --target if it lists links"
+            )
+    return False
+
+
+def read_matrix(table: Table) -> EdgeList:
+    table = table if table.header else table.headed()
+    (labels,) = coded_columns(table, [0])
+    check_ids(table.fault_in_row, labels)
+    everyone = distinct(pl.concat([labels.texts, pl.Series(table.columns[1:])]))
+    ends, weights, done = [], [], 0
+    for chunk in table.chunks(range(1, len(table.columns))):
+        for column in range(1, len(table.columns)):
+            texts = chunk.text(column).fill_null("0").replace("-", "0")
+            values = checked_weights(texts, table, chunk)
+            rows = np.flatnonzero(values)
+            target = everyone.codes[len(labels.texts) + column - 1]
+            ends.append([everyone.codes[labels.codes[done + rows]], np.full(len(rows), target)])
+            weights.append(values[rows])
+        done += len(chunk.lines)
+    sources, targets = np.concatenate(ends, axis=1)
+    values = np.concatenate(weights)
+    links = pl.DataFrame({"source": sources, "target": targets, "weight": values})
+    symmetric = links.join(
+        links.rename({"source": "target", "target": "source"}), on=links.columns, how="anti"
+    ).is_empty()
+    kept = sources <= targets if symmetric else slice(None)
+    notes = (*table.notes, "Read as an adjacency matrix.")
+    return EdgeList(
+        People(everyone.texts), sources[kept], targets[kept], values[kept], not symmetric, table.name, notes
+    )
+
+
+_with_undirected_rows = with_undirected_rows
