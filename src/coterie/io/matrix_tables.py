@@ -59,6 +59,3 @@ def read_matrix(table: Table) -> EdgeList:
     return EdgeList(
         People(everyone.texts), sources[kept], targets[kept], values[kept], not symmetric, table.name, notes
     )
-
-
-_with_undirected_rows = with_undirected_rows
