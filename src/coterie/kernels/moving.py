@@ -9,20 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.kernels.jit import kernel, step
-from coterie.kernels.machine import atomic_add, atomic_load, atomic_replace, prefetch, yield_core
+from coterie.kernels.machine import atomic_add, atomic_load, atomic_replace, yield_core
 from coterie.kernels.objective import (
     COUNT,
     TERM,
     Level,
     Rules,
     Scratch,
-    Tally,
     add_weight,
     best_join,
     exit_cost,
     exit_slope,
     link_weight,
     shift,
+    size_change,
+    size_cost,
+    weights_into,
+    Partition,
     sums_of,
     term_with,
 )
@@ -32,13 +35,6 @@ CLAIMED, OPEN, DONE, BOARD_SIZE = 8, 9, 24, 40
 CLOSED = -1
 VISIT_COST = 8  # visiting a node costs about as much as reading this many links
 _LEAST_GAIN = 1e-5  # per unit of the node's exit; below this, a gain may be rounding
-
-
-class Partition(NamedTuple):
-    labels: np.ndarray  # uint32, per node
-    tally: Tally  # per community
-    total_exit: np.ndarray  # one float64
-    spare: int  # a node that would rather be alone takes the community `spare + node`
 
 
 class Sweep(NamedTuple):
@@ -51,12 +47,20 @@ class Sweep(NamedTuple):
     visited: np.ndarray  # int32, per node: the last batch that it was in
     woken: np.ndarray  # int32, per thread and node: the last batch in which a neighbour set out to move
     changed: np.ndarray  # int32, per community: the last batch that changed it
+    slack: np.ndarray  # float32, per node: what its best move would cost, but for the size of its community
     batch: np.ndarray  # one int64: the number of the present batch
 
 
 @kernel
-def fill_queue(level: Level, order: np.ndarray, sweep: Sweep, chunk_cost: int) -> int:
-    """Queue, in `order`, the nodes woken since their last visit. Return the number of chunks."""
+def fill_queue(
+    rules: Rules, level: Level, partition: Partition, sweep: Sweep, order: np.ndarray, chunk_cost: int, repriced: bool
+) -> int:
+    """Queue, in `order`, the nodes woken since their last visit or now priced out. Return the number of chunks."""
+    if repriced:
+        for node in range(np.uint64(len(order))):
+            count = partition.tally.rows[partition.labels[node], COUNT]
+            if count > rules.cap and sweep.slack[node] + size_change(rules, count, -level.nodes.rows[node, COUNT]) < 0:
+                sweep.visited[node] = 0
     waiting = np.uint64(0)
     for node in order:
         woken = sweep.woken[0, node]
@@ -125,10 +129,13 @@ def _propose(
         own_weight = scratch.weights[own]
         cost, target, weight = best_join(rules, tally, scratch, found, sums, own, total, slope)
         alone = level.nodes.rows[node, TERM] + exit_cost(rules, total, slope, rules.reach * own_weight)
+        alone += size_cost(rules, sums[3])
         if alone < cost and tally.rows[own, COUNT] > sums[3]:
             cost, target, weight = alone, np.uint32(partition.spare + node), np.float32(0)
         cost += term_with(rules, tally, own, sums, own_weight, -1.0) - tally.rows[own, TERM]
-        if cost < -_LEAST_GAIN * sums[0] and target != own:
+        leaves = cost + size_change(rules, tally.rows[own, COUNT], -sums[3]) < -_LEAST_GAIN * sums[0]
+        sweep.slack[node] = max(-cost, 0.0) if leaves else cost
+        if leaves and target != own:
             sweep.weights[place, 0], sweep.weights[place, 1] = own_weight, weight
             for link in range(first, last):
                 neighbour = level.indices[link]
@@ -153,14 +160,16 @@ def _apply(rules: Rules, level: Level, partition: Partition, sweep: Sweep, start
         # The proposal's weights still hold unless a node has entered or left one of the two communities.
         stale = sweep.changed[own] == batch or sweep.changed[target] == batch or weight == 0
         if stale:
-            own_weight, weight = _weights_into(level, labels, node, own, target)
+            own_weight, weight = weights_into(level, labels, node, own, target)
         left = term_with(rules, tally, own, sums, own_weight, -1.0)
         joined = term_with(rules, tally, target, sums, weight, 1.0)
         change = rules.reach * (np.float64(own_weight) - weight)
         if stale:
             cost = left - tally.rows[own, TERM] + joined - tally.rows[target, TERM]
             cost += exit_cost(rules, total, exit_slope(rules, total), change)
-            if cost >= -_LEAST_GAIN * sums[0] or tally.rows[target, COUNT] + sums[3] > rules.cap:
+            cost += size_change(rules, tally.rows[own, COUNT], -sums[3])
+            cost += size_change(rules, tally.rows[target, COUNT], sums[3])
+            if cost >= -_LEAST_GAIN * sums[0] or tally.rows[target, COUNT] + sums[3] > rules.limit:
                 sweep.woken[0, node] = batch
                 continue
         shift(rules, tally, own, sums, own_weight, -1.0, left)
@@ -170,15 +179,3 @@ def _apply(rules: Rules, level: Level, partition: Partition, sweep: Sweep, start
         moved += 1
     partition.total_exit[0] = total
     return moved
-
-
-@step
-def _weights_into(
-    level: Level, labels: np.ndarray, node: np.uint32, first: np.uint32, second: np.uint32
-) -> tuple[np.float32, np.float32]:
-    into_first = into_second = np.float32(0)
-    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
-        label, weight = labels[level.indices[link]], link_weight(level, link)
-        into_first += weight * np.float32(label == first)
-        into_second += weight * np.float32(label == second)
-    return into_first, into_second

@@ -21,9 +21,13 @@ _LOG_2 = float(np.log(2))
 class Rules(NamedTuple):
     map_equation: bool
     directed: bool
-    cap: float
     reach: float  # how much exit a link of weight 1 saves once it lies inside a community
     penalty: float  # modularity's resolution over the total weight
+    least: float
+    cap: float
+    limit: float  # no move makes a community larger than this; above `cap` while the cap is soft
+    crowding: float = 0.0  # the price of the squared excess over `cap`
+    loneliness: float = 0.0  # the price of each member of a crumb: a community below `least`, and below 4
 
 
 class Tally(NamedTuple):
@@ -40,6 +44,13 @@ class Level(NamedTuple):
     indices: np.ndarray  # uint32
     weights: np.ndarray  # float32, or empty; with direction, the mean of both ways
     nodes: Tally
+
+
+class Partition(NamedTuple):
+    labels: np.ndarray  # uint32, per node
+    tally: Tally  # per community
+    total_exit: np.ndarray  # one float64
+    spare: int  # a node that would rather be alone takes the community `spare + node`
 
 
 class Scratch(NamedTuple):
@@ -72,6 +83,17 @@ def term(rules: Rules, exits: float, flow: float, skew: float) -> float:
     if rules.directed:
         return plogp(exits + flow) - plogp(exits) - plogp(exits + skew)
     return plogp(exits + flow) - 2 * plogp(exits)
+
+
+@step
+def size_cost(rules: Rules, count: float) -> float:
+    excess = max(count - rules.cap, 0.0)
+    return rules.crowding * excess * excess + (rules.loneliness * count if count < min(rules.least, 4) else 0.0)
+
+
+@step
+def size_change(rules: Rules, count: float, change: float) -> float:
+    return size_cost(rules, count + change) - size_cost(rules, count)
 
 
 @step
@@ -119,6 +141,19 @@ def link_weight(level: Level, link: int) -> np.float32:
 
 
 @step
+def weights_into(
+    level: Level, labels: np.ndarray, node: np.uint32, first: np.uint32, second: np.uint32
+) -> tuple[np.float32, np.float32]:
+    """A node's weight into each of two communities."""
+    into_first = into_second = np.float32(0)
+    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
+        label, weight = labels[level.indices[link]], link_weight(level, link)
+        into_first += weight * np.float32(label == first)
+        into_second += weight * np.float32(label == second)
+    return into_first, into_second
+
+
+@step
 def add_weight(scratch: Scratch, found: np.uint64, community: np.uint32, weight: np.float32) -> np.uint64:
     """Note a link into a community, with no branch to mispredict, and return how many are found so far."""
     before = scratch.weights[community]
@@ -129,10 +164,17 @@ def add_weight(scratch: Scratch, found: np.uint64, community: np.uint32, weight:
 
 @step
 def best_join(
-    rules: Rules, tally: Tally, scratch: Scratch, found: np.uint64, node: tuple, own: np.uint32, total: float, slope: float
+    rules: Rules,
+    tally: Tally,
+    scratch: Scratch,
+    found: np.uint64,
+    node: tuple,
+    own: np.uint32,
+    total: float,
+    slope: float,
 ) -> tuple[float, np.uint32, np.float32]:
     """The cost, number and weight of the cheapest other community with room. Clears the scratch."""
-    own_weight, room = scratch.weights[own], rules.cap - node[3]
+    own_weight, room = scratch.weights[own], rules.limit - node[3]
     best_cost, best, best_weight = np.inf, own, np.float32(0)
     for entry in range(found):
         community = scratch.found[entry]
@@ -141,6 +183,7 @@ def best_join(
         if community != own and tally.rows[community, COUNT] <= room:
             cost = term_with(rules, tally, community, node, weight, 1.0) - tally.rows[community, TERM]
             cost += exit_cost(rules, total, slope, rules.reach * (own_weight - weight))
+            cost += size_change(rules, tally.rows[community, COUNT], node[3])
             if cost < best_cost:
                 best_cost, best, best_weight = cost, community, weight
     return best_cost, best, best_weight

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coterie.kernels.graph import find_root, join
 from coterie.kernels.jit import kernel, step
 from coterie.kernels.objective import (
     COUNT,
+    FLOW,
     Level,
+    Partition,
     Rules,
     Scratch,
-    Tally,
     add_weight,
     best_join,
     exit_slope,
@@ -19,169 +19,172 @@ from coterie.kernels.objective import (
     shift,
     sums_of,
     term_with,
+    weights_into,
 )
 
 _NOBODY = -1
 
 
-class Rescue(NamedTuple):
-    """The state of groups that take members from their neighbours. All but `sizes` are per person."""
+class Repair(NamedTuple):
+    """Working space, an entry per person."""
 
-    labels: np.ndarray  # uint32
-    sizes: np.ndarray  # int64, per community
-    hold: np.ndarray  # float32: a person's weight into their community; below 0 until asked, infinite if immovable
     seen: np.ndarray  # int64: the last search that reached them
     reached: np.ndarray  # uint32: the queue of a search
-    group: np.ndarray  # uint32: the members of the growing group
-    donors: np.ndarray  # uint32: where each of them came from
+    hold: np.ndarray  # float32: their weight into their community; 0 until asked, infinite if they cannot be spared
+    group: np.ndarray  # uint32: the members of the group that is growing
+    donors: np.ndarray  # uint32: where each of those came from
     searches: np.ndarray  # one int64
 
 
 @kernel
-def connected_parts(level: Level, labels: np.ndarray, parent: np.ndarray) -> None:
-    """Name each node's connected part of its community by that part's first node. `parent` starts as 0, 1, 2..."""
-    for node in range(len(labels)):
-        for link in range(level.indptr[node], level.indptr[node + 1]):
-            if labels[level.indices[link]] == labels[node]:
-                join(parent, node, np.int64(level.indices[link]))
-    for node in range(len(labels)):
-        parent[node] = parent[parent[node]]
-
-
-@kernel
-def merge_small(
-    rules: Rules,
-    level: Level,
-    small: np.ndarray,
-    least: int,
-    total_exit: float,
-    parent: np.ndarray,
-    following: np.ndarray,
-    scratch: Scratch,
-) -> None:
-    """Merge each of these nodes, which are whole communities, into its best neighbour with room, until large enough.
-
-    `parent` is a union-find and `following` a ring through each set; both start as 0, 1, 2...
-    """
-    tally, slope = level.nodes, exit_slope(rules, total_exit)
-    for start in small:
-        own = np.uint32(find_root(parent, np.int64(start)))
-        while tally.rows[own, COUNT] < least:
-            found, node = np.uint64(0), np.int64(own)
-            scratch.weights[own] = 1  # inner links are never found
-            while True:
-                for link in range(level.indptr[node], level.indptr[node + 1]):
-                    other = np.uint32(find_root(parent, np.int64(level.indices[link])))
-                    found = add_weight(scratch, found, other, link_weight(level, link))
-                node = following[node]
-                if node == own:
-                    break
-            scratch.weights[own] = 0
-            sums = sums_of(rules, tally, own)
-            _, target, weight = best_join(rules, tally, scratch, found, sums, own, total_exit, slope)
-            if target == own:
-                break
-            shift(rules, tally, target, sums, weight, 1.0, term_with(rules, tally, target, sums, weight, 1.0))
-            parent[own] = target
-            following[own], following[target] = following[target], following[own]
-            own = target
-    for start in small:
-        parent[start] = find_root(parent, np.int64(start))
-
-
-@kernel
-def rescue_small(level: Level, state: Rescue, founders: np.ndarray, least: int, cap: int) -> None:
-    """Bring the group of each of these people up to `least` with adjacent members of its neighbours, or leave it be."""
-    labels, sizes = state.labels, state.sizes
-    for founder in founders:
-        own = labels[founder]
-        if sizes[own] >= least:
-            continue
-        state.searches[0] += 1
-        size = before = _search(level, state, founder, 0)
-        for place in range(size):
-            state.group[place] = state.reached[place]
-        while size < least:
-            person = _loosest_neighbour(level, state, size, least, cap)
-            if person == _NOBODY:
-                break
-            donor = labels[person]
-            if sizes[donor] + size <= cap:  # an earlier rescue has made room
-                for place in range(size):
-                    labels[state.group[place]] = donor
-                sizes[donor] += size
-                sizes[own], size, before = 0, 0, 0
-                break
-            size = _take(level, state, np.uint32(person), own, size, least, cap)
-        if size < least:
-            for place in range(before, size):
-                labels[state.group[place]] = state.donors[place]
-                sizes[state.donors[place]] += 1
-            sizes[own] = before
-
-
-@step
-def _search(level: Level, state: Rescue, start: np.uint32, end: int) -> int:
-    """Append to `reached[:end]` the people of its community that `start` reaches, and return the new end."""
-    search, label, place = state.searches[0], state.labels[start], end
-    state.seen[start], state.reached[end] = search, start
+def search(level: Level, labels: np.ndarray, state: Repair, mark: int, start: int, end: int, enough: int) -> int:
+    """Append to `reached[:end]` those of its community whom `start` reaches, up to `enough`; return the new end."""
+    label, place = labels[start], end
+    state.seen[start], state.reached[end] = mark, start
     end += 1
-    while place < end:
+    while place < end < enough:
         person = state.reached[place]
         place += 1
         for link in range(level.indptr[person], level.indptr[person + np.uint32(1)]):
             other = level.indices[link]
-            if state.labels[other] == label and state.seen[other] != search:
-                state.seen[other], state.reached[end] = search, other
+            if labels[other] == label and state.seen[other] != mark:
+                state.seen[other], state.reached[end] = mark, other
                 end += 1
     return end
 
 
+@kernel
+def find_strays(
+    first: int, last: int, level: Level, labels: np.ndarray, state: Repair, starts: np.ndarray, members: np.ndarray
+) -> None:
+    """Search each of these communities from its last member. Whoever is cut off from that one stays unseen."""
+    for community in range(first, last):
+        start, stop = starts[community], starts[community + 1]
+        if stop > start:
+            search(level, labels, state, np.int64(1), np.int64(members[stop - 1]), start, stop)
+
+
+@kernel
+def part_strays(rules: Rules, level: Level, partition: Partition, state: Repair) -> None:
+    """Give each connected part of the unseen a community of its own."""
+    for founder in range(len(partition.labels)):
+        if not state.seen[founder]:
+            for place in range(_own_group(level, partition, state, founder)):
+                _relocate(rules, level, partition, state.group[place], np.uint32(partition.spare + founder))
+
+
+@kernel
+def grow_small(
+    rules: Rules,
+    level: Level,
+    partition: Partition,
+    state: Repair,
+    scratch: Scratch,
+    founders: np.ndarray,
+    patience: float,
+    allowance: float,
+) -> float:
+    """Bring the groups of these people up to the minimum, and return what is left of `allowance`.
+
+    A group merges into its best neighbour with room. Where none has room it takes their adjacent members, loosest first,
+    while the weight so cut is within `patience` times its own, or else within the allowance.
+    """
+    labels, rows = partition.labels, partition.tally.rows
+    for founder in founders:
+        while rows[labels[founder], COUNT] < rules.least:
+            size, own = _own_group(level, partition, state, founder), labels[founder]
+            if _merge(rules, level, partition, state, scratch, size):
+                continue
+            before, cut, free = size, 0.0, patience * rows[own, FLOW]
+            while size < rules.least:
+                person = _loosest_neighbour(rules, level, partition, state, size)
+                if person == _NOBODY or cut + state.hold[person] > free + allowance:
+                    break
+                hold, grown = state.hold[person], _take(rules, level, partition, state, np.uint32(person), size)
+                cut, size = cut + hold * (grown > size), grown
+            if size < rules.least:
+                for place in range(before, size):
+                    _relocate(rules, level, partition, state.group[place], state.donors[place])
+                break
+            allowance -= max(cut - free, 0.0)
+    return allowance
+
+
+@kernel
+def _own_group(level: Level, partition: Partition, state: Repair, founder: int) -> int:
+    """List in `group` those of its community whom `founder` reaches, and return their number."""
+    state.searches[0] += 1
+    size = search(level, partition.labels, state, state.searches[0], founder, np.int64(0), len(state.seen))
+    for place in range(size):
+        state.group[place] = state.reached[place]
+    return size
+
+
+@kernel
+def _relocate(rules: Rules, level: Level, partition: Partition, person: np.uint32, target: np.uint32) -> None:
+    own, tally, sums = partition.labels[person], partition.tally, sums_of(rules, level.nodes, person)
+    own_weight, weight = weights_into(level, partition.labels, person, own, target)
+    shift(rules, tally, own, sums, own_weight, -1.0, term_with(rules, tally, own, sums, own_weight, -1.0))
+    shift(rules, tally, target, sums, weight, 1.0, term_with(rules, tally, target, sums, weight, 1.0))
+    partition.labels[person] = target
+
+
+@kernel
+def _merge(rules: Rules, level: Level, partition: Partition, state: Repair, scratch: Scratch, size: int) -> bool:
+    own, total, found = partition.labels[state.group[0]], partition.total_exit[0], np.uint64(0)
+    scratch.weights[own] = 1  # inner links are never found
+    for place in range(size):
+        member = state.group[place]
+        for link in range(level.indptr[member], level.indptr[member + np.uint32(1)]):
+            found = add_weight(scratch, found, partition.labels[level.indices[link]], link_weight(level, link))
+    scratch.weights[own] = 0
+    sums = sums_of(rules, partition.tally, own)
+    target = best_join(rules, partition.tally, scratch, found, sums, own, total, exit_slope(rules, total))[1]
+    for place in range(size if target != own else 0):
+        _relocate(rules, level, partition, state.group[place], target)
+    return target != own
+
+
 @step
-def _loosest_neighbour(level: Level, state: Rescue, size: int, least: int, cap: int) -> int:
-    """The person next to the group whom their community holds least; before all, one whose community has room."""
-    labels, own = state.labels, state.labels[state.group[0]]
+def _loosest_neighbour(rules: Rules, level: Level, partition: Partition, state: Repair, size: int) -> int:
+    """The person next to the group whom their own community holds least."""
+    labels, own = partition.labels, partition.labels[state.group[0]]
     loosest, least_hold = _NOBODY, np.float32(np.inf)
     for place in range(size):
         member = state.group[place]
         for link in range(level.indptr[member], level.indptr[member + np.uint32(1)]):
             person = level.indices[link]
             donor = labels[person]
-            if donor == own:
-                continue
-            if state.sizes[donor] + size <= cap:
-                return np.int64(person)
-            if state.hold[person] < 0:
-                state.hold[person] = 0
-                for other in range(level.indptr[person], level.indptr[person + np.uint32(1)]):
-                    state.hold[person] += link_weight(level, other) * (labels[level.indices[other]] == donor)
-            if state.hold[person] < least_hold and state.sizes[donor] > least:
-                loosest, least_hold = np.int64(person), state.hold[person]
+            if donor != own and partition.tally.rows[donor, COUNT] > rules.least:
+                if state.hold[person] == 0:
+                    state.hold[person] = weights_into(level, labels, person, donor, own)[0]
+                if state.hold[person] < least_hold:
+                    loosest, least_hold = np.int64(person), state.hold[person]
     return loosest
 
 
 @step
-def _take(level: Level, state: Rescue, person: np.uint32, own: np.uint32, size: int, least: int, cap: int) -> int:
+def _take(rules: Rules, level: Level, partition: Partition, state: Repair, person: np.uint32, size: int) -> int:
     """Move a person into the group, with whoever hangs on them alone, if the bounds allow. Return the group's size."""
-    labels, donor = state.labels, state.labels[person]
+    labels, own, donor = partition.labels, partition.labels[state.group[0]], partition.labels[person]
     state.searches[0] += 1
-    state.seen[person], state.reached[0] = state.searches[0], person
+    mark, members = state.searches[0], np.int64(partition.tally.rows[donor, COUNT])
+    state.seen[person], state.reached[0] = mark, person
     end, kept_start, kept_end = 1, 0, 0
     for link in range(level.indptr[person], level.indptr[person + np.uint32(1)]):
         other = level.indices[link]
-        if labels[other] == donor and state.seen[other] != state.searches[0]:
-            start, end = end, _search(level, state, other, end)
+        if labels[other] == donor and state.seen[other] != mark:
+            start, end = end, search(level, labels, state, mark, np.int64(other), end, members)
             if end - start > kept_end - kept_start:
                 kept_start, kept_end = start, end
     kept = kept_end - kept_start
-    if kept < least or size + end - kept > cap:
+    if kept < rules.least or size + end - kept > rules.cap:
         state.hold[person] = np.inf  # asking once keeps the leaves of a huge star from costing a search each
         return size
     for place in range(end):
         if not kept_start <= place < kept_end:
             taken = state.reached[place]
-            labels[taken], state.hold[taken] = own, -1
-            state.group[size], state.donors[size] = taken, donor
+            _relocate(rules, level, partition, taken, own)
+            state.group[size], state.donors[size], state.hold[taken] = taken, donor, 0
             size += 1
-    state.sizes[own], state.sizes[donor] = size, kept
     return size

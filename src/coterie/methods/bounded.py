@@ -49,8 +49,11 @@ def partition(
     map_equation = objective == "flow"
     time = 1 / resolution if map_equation else 1.0
     level = _directed_level(graph, map_equation, time) if directed else _level(graph, time)
-    rules = Rules(map_equation, directed, float(size.cap(people)), 2 * time, resolution / len(graph.indices))
-    return optimise(rules, level, size.least, seed)
+    cap, penalty = float(size.cap(people)), resolution / len(graph.indices)
+    # Further rounds gain a few thousandths for twice the time: worth it where the score itself is the aim.
+    rounds = 2 if size.most is None else 0 if map_equation else 1
+    rules = Rules(map_equation, directed, 2 * time, penalty, float(size.least), cap, cap)
+    return optimise(rules, level, rounds, seed)
 
 
 def _level(graph: Graph, time: float) -> Level:
