@@ -29,6 +29,7 @@ _STYLE = {
     "axes.spines.right": False,
     "axes.edgecolor": GREY,
     "axes.axisbelow": True,
+    "xtick.labelsize": 8.5,
     "xtick.major.size": 0,
     "ytick.major.size": 0,
     "grid.color": "#e6e9ed",
@@ -83,23 +84,28 @@ def _figure(chart: Chart) -> "Figure":
     from matplotlib.figure import Figure
 
     row_height = {"bars": 0.28, "grid": 0.28, "pairs": 0.36}.get(chart.kind)
-    tall = 1.15 + row_height * len(chart.rows) if row_height else 2.9
-    figure = Figure(figsize=(_WIDTH, tall), layout="constrained")
-    axes = figure.add_subplot()
-    marks = {"bars": _bars, "pairs": _pairs, "columns": _columns, "lines": _lines, "grid": _grid}[chart.kind](
-        axes, chart
-    )
-    if len(marks) > 1:
-        names = [_fitting(name) for name in chart.series]
-        across = max(1, min(len(names), 64 // (max(map(len, names)) + 6)))
-        figure.legend(marks, names, loc="outside upper center", ncols=across, columnspacing=1.2, handlelength=1.2)
+    tall = 0.8 + row_height * len(chart.rows) if row_height else 2.5
+    figure = Figure(figsize=(_WIDTH, tall))
+    draw = {"bars": _bars, "pairs": _pairs, "columns": _columns, "lines": _lines, "grid": _grid}[chart.kind]
+    marks = draw(figure.add_subplot(), chart)
+    legend = _legend(figure, marks, chart) if len(marks) > 1 else 0
+    figure.set_figheight(figure.get_figheight() + legend)
+    figure.tight_layout(pad=0.4, rect=(0, 0, 1, 1 - legend / figure.get_figheight()))
+    figure.set_layout_engine(None)  # with any engine, each saving draws twice
     return figure
+
+
+def _legend(figure: "Figure", marks: list, chart: Chart) -> float:
+    """Put the names of the series along the top, and return the inches that they take."""
+    names = [_fitting(name) for name in chart.series]
+    across = max(1, min(len(names), 64 // (max(map(len, names)) + 6)))
+    figure.legend(marks, names, loc="upper center", ncols=across, columnspacing=1.2, handlelength=1.2, borderaxespad=0)
+    return 0.08 + 0.2 * -(-len(names) // across)
 
 
 def _saved(figure: "Figure", extension: str) -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format=extension, metadata={"Date": None} if extension == "svg" else None)
-    figure.set_layout_engine("none")  # laid out once, for all formats
     return file.getvalue()
 
 

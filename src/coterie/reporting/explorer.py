@@ -95,11 +95,12 @@ def _list(portrait: Portrait) -> Callable[[int], Any]:
     ties = pl.DataFrame({"community": rows_of(graph.indptr), "to": graph.indices, "weight": graph.weights})
     ties = leading(ties.sort("community", "weight", "to", descending=[False, True, False]), "community", _MOST_TIES)
     camps = _camps(portrait)
+    themed = portrait.listed.rows("per_community")["themed"] if portrait.listed.themes else pl.Series([False])
 
     def build(count: int) -> Any:
         kept = ties.filter(pl.col("community") < count, pl.col("to") < count)
         strongest = {"start": _starts(kept, count), "to": kept["to"], "weight": kept["weight"].round_sig_figs(2)}
-        return {**table[:count].to_dict(), "ties": strongest, "camps": camps}
+        return {**table[:count].to_dict(), "ties": strongest, "camps": camps, "opening": themed[:count].arg_max()}
 
     return build
 

@@ -37,6 +37,8 @@ def of_result(run: Run, portrait: Portrait | None, desirable: Size) -> Iterator[
             "a tag that its members use far more than others do. With the members shuffled it is "
             f"{percent(run.themes['shuffled']['themed_coverage'])}."
         )
+        if 2 * run.themes["tag_users"] < len(found.people):
+            yield f"Themes rest on the {counted(run.themes['tag_users'], 'person', 'people')} whose tags are known."
     if scores.get("f1") is not None:
         yield f"The match with the known groups (F1) is {decimal(scores['f1'])}, where 1 is exact."
 
@@ -55,10 +57,8 @@ def _camps(portrait: Portrait) -> Iterator[str]:
     shares = portrait.camps.groups.sizes / len(portrait.whole.people)
     if len(shares) < 2 or portrait.camp.max() + 1 == len(portrait.whole):
         return
-    # The marks around a user's text keep its direction of writing from spilling into the sentence.
     named = [
-        f"“\u2068{label}\u2069” ({percent(share)})"
-        for label, share in zip(portrait.camp_labels[:3], shares, strict=False)
+        f"{_quoted(label)} ({percent(share)})" for label, share in zip(portrait.camp_labels[:3], shares, strict=False)
     ]
     yield f"The communities gather in camps. The largest, with their share of all people, are {_listed(named)}."
 
@@ -66,11 +66,11 @@ def _camps(portrait: Portrait) -> Iterator[str]:
 def of_comparison(runs: Sequence[Run], agreement: Chart | None, desirable: Size) -> Iterator[str]:
     if tagged := [run for run in judged(runs) if value_of(run, "themed_coverage")]:
         leaders, value = _leaders(tagged, "themed_coverage")
-        chance = max(run.themes["shuffled"]["themed_coverage"] for run in tagged)
+        chance = max(run.themes["shuffled"]["themed_coverage"] for run in leaders)
         yield (
             f"{_named(leaders, 'puts', 'put')} the most people, {percent(value)}, in a community that has "
-            f"{span(desirable)} members and a shared theme. With members shuffled, no method passes {percent(chance)}."
-        ).replace("passes <", "reaches ")
+            f"{span(desirable)} members and a shared theme. With the members shuffled it would be {percent(chance)}."
+        )
     yield _coverage(runs, desirable)
     leaders, value = _leaders(runs, "f1")
     if leaders:
@@ -79,8 +79,8 @@ def of_comparison(runs: Sequence[Run], agreement: Chart | None, desirable: Size)
     if agreement and not np.isnan(agreement.matrix).all():
         one, other = np.unravel_index(np.nanargmax(agreement.matrix), agreement.matrix.shape)
         yield (
-            f"The two that agree most are {agreement.rows[one]} and {agreement.rows[other]}: a person's community "
-            f"under one overlaps that under the other by {percent(agreement.matrix[one, other])}."
+            f"The two that agree most are {_quoted(agreement.rows[one])} and {_quoted(agreement.rows[other])}: "
+            f"a person's community under one overlaps that under the other by {percent(agreement.matrix[one, other])}."
         )
 
 
@@ -143,7 +143,7 @@ def of_unfinished(runs: Sequence[Run]) -> Iterator[str]:
     if not any(run.finished for run in runs):
         yield "No method finished."
     for status, fate in (("timeout", "ran out of time"), ("failed", "failed")):
-        if labels := [run.label for run in runs if run.status == status]:
+        if labels := [_quoted(run.label) for run in runs if run.status == status]:
             yield f"{_listed(labels)} {fate}."
 
 
@@ -155,7 +155,12 @@ def _leaders(runs: Sequence[Run], key: str) -> tuple[list[Run], float]:
 
 
 def _named(runs: Sequence[Run], one: str, many: str) -> str:
-    return f"{_listed([run.label for run in runs])} {one if len(runs) == 1 else many}"
+    return f"{_listed([_quoted(run.label) for run in runs])} {one if len(runs) == 1 else many}"
+
+
+def _quoted(text: str) -> str:
+    """The marks inside the quotes keep a user's direction of writing from spilling into the sentence."""
+    return f"“\u2068{text}\u2069”"
 
 
 def _settings(runs: Sequence[Run]) -> str:

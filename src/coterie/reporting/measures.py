@@ -116,7 +116,8 @@ def mark_of(run: Run, key: str, desirable: Size) -> str:
     """The mark of a figure that the method meets by construction, else nothing."""
     size = _bounds(run)
     capped = size.most is not None and size.most <= (desirable.most or size.most)
-    if key == "largest" and size.most is not None:
+    split = run.options.get("split") if run.method in METHODS else None
+    if key == "largest" and (size.most is not None or (split and value_of(run, key) <= split)):
         return BOUND
     if key in ("desirable_share", "coverage") and capped and size.least >= desirable.least:
         return BOUND

@@ -80,10 +80,10 @@ def write_report(
     sections = _sections(runs, finished, portraits, agreement, desirable)
     notes = _notes(truth, left_out or {}, held_out)
     page = _rendered(
-        title=title or "Communities",
+        title=title or _title(compared),
         network=network,
         finding=_finding(runs, finished, portraits, agreement, desirable),
-        methods=methods_table("The methods" if len(runs) > 1 else "Scores", compared, desirable, notes),
+        methods=methods_table("Scores", compared, desirable, notes),
         glossary={each.name: each.meaning.format(sizes=span(desirable)) for each in measured(finished)},
         explored=explore(portraits),
         unexplored=len(finished) > MOST_EXPLORED,
@@ -93,6 +93,12 @@ def write_report(
     )
     with new_file(path) as draft:
         draft.write_bytes(page.encode(errors="replace"))
+
+
+def _title(runs: Sequence[Run]) -> str:
+    if sweeps := sweeps_of(runs):
+        return f"A sweep of {sweep_name(sweeps[0])}"
+    return f"{len(runs)} methods compared" if len(runs) > 1 else "Communities"
 
 
 def _finding(

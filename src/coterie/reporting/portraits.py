@@ -8,19 +8,20 @@ import numpy as np
 import polars as pl
 
 from coterie.communities import Communities
-from coterie.kernels.graph import UNWEIGHTED, offsets
+from coterie.kernels.graph import UNWEIGHTED, Graph, offsets
 from coterie.kernels.inner_strength import inner_strengths
 from coterie.kernels.threads import over_rows
 from coterie.network import Network
 from coterie.reporting.camps import find_camps
 from coterie.reporting.runs import Run
 from coterie.topics.counting import leading
-from coterie.topics.labels import NO_THEME, TERMS_OF_LABEL
+from coterie.topics.labels import NO_THEME
 from coterie.topics.tags import has_tags
 from coterie.topics.themes import Themes, find_themes
 
 MOST_LISTED = 100_000
 _MOST_MEMBERSHIPS = 1_000_000  # or one for each person: only heavy overlap passes this
+_BORROWED_TERMS = 3
 _MOST_CAMPS = 60
 _LEAST_CAMP = 0.002  # of everyone placed
 
@@ -42,13 +43,12 @@ class Grouping:
     @cached_property
     def members(self) -> pl.DataFrame:
         """`community`, `person`, `links` inside it and `rank`, the best linked first."""
-        groups, graph = self.groups, self.network.undirected_graph._replace(weights=UNWEIGHTED)
-        indptr, members = np.require(groups.indptr, np.int64, "CW"), np.require(groups.members, np.int32, "CW")
-        links = np.empty(len(members))
-        over_rows(inner_strengths, indptr, graph, indptr, members, links)
-        rows = pl.DataFrame({"community": groups.owners, "person": members, "links": links.astype(np.int32)})
-        ranked = rows.sort("community", "links", "person", descending=[False, True, False])
-        return ranked.with_columns(rank=np.arange(len(members)) - indptr[groups.owners])
+        groups, graph = self.groups, self.network.undirected_graph
+        links = _inner_strengths(graph._replace(weights=UNWEIGHTED), groups)
+        strength = _inner_strengths(graph, groups) if self.network.weighted else links
+        rows = pl.DataFrame({"community": groups.owners, "person": groups.members, "links": links.astype(np.int32)})
+        ranked = rows.sort("community", "links", pl.Series(strength), "person", descending=[False, True, True, False])
+        return ranked.with_columns(rank=np.arange(len(rows)) - groups.indptr[groups.owners])
 
     @cached_property
     def subjects(self) -> pl.Series:
@@ -58,11 +58,12 @@ class Grouping:
         return self.rows("per_community")["label"].replace(NO_THEME, None)
 
     def labels(self, subjects: pl.Series) -> pl.Series:
-        """A group with no subject is known by its best-linked members."""
+        """A group with no subject is known by its best-linked member, and by the next if that one comes near."""
         hubs = self.members.filter(pl.col("rank") < 2)
+        hubs = hubs.filter((pl.col("rank") == 0) | (2 * pl.col("links") > pl.col("links").shift()))
         names = hubs.with_columns(name=self.network.people.shown().gather(hubs["person"]).str.slice(0, 40))
-        joined = names.group_by("community", maintain_order=True).agg(pl.col("name").str.join(" and "))["name"]
-        return subjects.fill_null((f"{NO_THEME}; around " if self.themes else "around ") + joined)
+        joined = per_group(names, pl.col("name").str.join(", "), len(self.groups))
+        return subjects.fill_null("around " + joined + (f" ({NO_THEME})" if self.themes else ""))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +90,8 @@ class Portrait:
         terms = terms.with_columns(term=self.listed.subjects.str.split(", ").list.first()).drop_nulls()
         ranked = terms.group_by("community", "term").agg(pl.sum("size"))
         ranked = ranked.sort("community", "size", "term", descending=[False, True, False])
-        borrowed = per_group(leading(ranked, "community", TERMS_OF_LABEL), pl.col("term").str.join(", "), named)
-        return self.camps.labels(self.camps.subjects.fill_null("mixed: " + borrowed))
+        borrowed = per_group(leading(ranked, "community", _BORROWED_TERMS), pl.col("term").str.join(", "), named)
+        return self.camps.labels(self.camps.subjects.fill_null(borrowed + " and more"))
 
 
 def portraits_of(network: Network, runs: Sequence[Run], tags: str | None, seed: int) -> list[Portrait]:
@@ -111,6 +112,13 @@ def per_group(rows: pl.DataFrame, gathered: pl.Expr, groups: int, key: str = "co
     values = rows.group_by(key).agg(value=gathered)
     every = pl.int_range(groups, dtype=values[key].dtype, eager=True).to_frame(key)
     return every.join(values, on=key, how="left", maintain_order="left")["value"]
+
+
+def _inner_strengths(graph: Graph, groups: Communities) -> np.ndarray:
+    indptr, members = np.require(groups.indptr, np.int64, "CW"), np.require(groups.members, np.int32, "CW")
+    inner = np.empty(len(members))
+    over_rows(inner_strengths, indptr, graph, indptr, members, inner)
+    return inner
 
 
 def _largest(communities: Communities) -> Communities:

@@ -5,6 +5,7 @@ import polars as pl
 from coterie.reporting.portraits import Grouping, per_group
 from coterie.topics.counting import leading
 
+_COUNTED = "{}\u00a0{}"  # a line never breaks between a tag and its count
 _MOST_THEMES = 6
 _LONGEST_POST = 300
 
@@ -12,9 +13,9 @@ _LONGEST_POST = 300
 def community_tags(grouping: Grouping, most: int = 20) -> pl.Series:
     """Each group's commonest tags, with how many members use each and, where that differs, how often."""
     rows = leading(grouping.rows("community_tags"), "community", most)
-    counts = pl.format("{} {}", "tag", "people")
+    counts = pl.format(_COUNTED, "tag", "people")
     if (rows["uses"] != rows["people"]).any():
-        counts = pl.format("{} ({})", counts, _uses())
+        counts = pl.format("{}\u00a0({})", counts, _uses())
     return per_group(rows.with_columns(line=counts), pl.col("line").str.join(", "), len(grouping.groups))
 
 
@@ -22,7 +23,7 @@ def person_tags(grouping: Grouping) -> pl.Series:
     """Each person's ten most used tags."""
     assert grouping.themes is not None
     rows, people = grouping.themes.person_tags, grouping.network.people
-    line = pl.format("{} {}", "tag", _uses()) if (rows["uses"] != 1).any() else pl.col("tag")
+    line = pl.format(_COUNTED, "tag", _uses()) if (rows["uses"] != 1).any() else pl.col("tag")
     rows = rows.select(person=people.locate(rows["node"]), line=line)
     return per_group(rows, pl.col("line").str.join(", "), len(people), "person")
 
@@ -30,14 +31,14 @@ def person_tags(grouping: Grouping) -> pl.Series:
 def themes(grouping: Grouping) -> pl.Series:
     """A list of lines for each group."""
     share, lift = (value.round().cast(pl.Int64) for value in (100 * pl.col("share"), pl.col("lift")))
-    line = pl.format("{}: {} members ({}% of those who tag), {} times the usual", "tag", "people", share, lift)
+    line = pl.format("{}: {} members, {}% of those who tag, {}× the usual", "tag", "people", share, lift)
     return per_group(leading(grouping.rows("themes"), "community", _MOST_THEMES), line, len(grouping.groups))
 
 
 def other_evidence(grouping: Grouping) -> pl.Series:
     """The terms beside its themes that each group's label was chosen from."""
     rows = leading(grouping.rows("evidence").filter(pl.col("kind") != "themes"), "community", 10)
-    return per_group(rows, pl.format("{} {}", "term", "people").str.join(", "), len(grouping.groups))
+    return per_group(rows, pl.format(_COUNTED, "term", "people").str.join(", "), len(grouping.groups))
 
 
 def posts(grouping: Grouping) -> pl.Series:

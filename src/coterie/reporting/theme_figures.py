@@ -1,6 +1,7 @@
 """The figures on hashtags: the counterparts of the paper's tables II to IV."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -47,7 +48,7 @@ def theme_tables(runs: Sequence[Run], portraits: Sequence[Portrait]) -> list[Tab
     tagged = [portrait for portrait in portraits if portrait.listed.themes and portrait.listed.themes["tags"]]
     tables = [_good_communities(judged(runs))]
     if tagged:
-        tables += [_example(tagged[0]), _large_groups(tagged)]
+        tables += [*islice(filter(None, map(_example, tagged)), 1), _large_groups(tagged)]
     return [table for table in tables if table.rows]
 
 
@@ -66,7 +67,8 @@ def _good_communities(runs: Sequence[Run]) -> Table:
     ]
     note = (
         f"Among communities of {span(JUDGED_SIZE)}. A theme needs a quarter of the members who use tags; the next "
-        "columns ask for half and for all. Similarity is the mean cosine between two members' tags. (Table II)"
+        "columns ask for half and for all. Similarity is the mean cosine between two members' tags, in communities "
+        "of desirable size. (Table II)"
     )
     return Table("How widely themes are shared", columns, rows, [note])
 
@@ -76,13 +78,13 @@ def _sample(run: Run) -> Cell:
     return number(run.themes["themed_share_sample"], lambda share: f"{round(share * sample)} of {sample}")
 
 
-def _example(portrait: Portrait) -> Table:
-    """The community of judged size whose strongest theme most people share."""
+def _example(portrait: Portrait) -> Table | None:
+    """The community of up to 150 in which most people share a theme."""
     listed, sizes = portrait.listed, portrait.listed.groups.sizes
     themes = listed.rows("themes")
     themes = themes.filter(sizes[themes["community"].to_numpy()] <= JUDGED_SIZE.most)
     if themes.is_empty():
-        return Table("", (), ())
+        return None
     community = themes.sort(-pl.col("people"), "community")["community"][0]
     members = listed.members.filter(community=community)["person"]
     tags, names = tag_lines.person_tags(listed).gather(members), listed.network.people.shown().gather(members)
@@ -108,9 +110,7 @@ def _large_groups(portraits: Sequence[Portrait]) -> Table:
         "The largest, middle and smallest of the communities of over 150, and the largest camps. In groups this large "
         "the commonest tags are often everyone's, and no theme. (Table IV)"
     )
-    return Table(
-        "The tags of large groups", ("Group", "Members", "Theme", "Top 10 tags, by members (uses)"), rows, [note]
-    )
+    return Table("The tags of large groups", ("Group", "Top 10 tags, by members (uses)"), rows, [note])
 
 
 def _top_tags(grouping: Grouping, names: dict[int, str]) -> list[tuple[str, list[Cell]]]:
@@ -118,6 +118,9 @@ def _top_tags(grouping: Grouping, names: dict[int, str]) -> list[tuple[str, list
         return []
     tags, themed = tag_lines.community_tags(grouping, 10), grouping.rows("per_community")["themed"]
     return [
-        (name, [Cell(f"{grouping.groups.sizes[c]:,}"), Cell("yes" if themed[c] else "no"), words(tags[c] or "–")])
+        (
+            name,
+            [words(f"{grouping.groups.sizes[c]:,} members, {'with a' if themed[c] else 'no'} theme: {tags[c] or '–'}")],
+        )
         for c, name in names.items()
     ]

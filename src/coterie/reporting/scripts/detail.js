@@ -63,7 +63,7 @@ function neighboursPart(community, list, select) {
 
 function membersPart(people, size, tags) {
   const rows = html("ol", { class: "members" });
-  const order = range(people.length).sort((one, other) => people[other].found - people[one].found);
+  const order = foundFirst(people);
   const more = html("button", { class: "more", onclick: showMore });
   function showMore() {
     rows.append(...order.slice(rows.children.length, rows.children.length + 2 * PAGE).map((rank) => memberRow(people[rank], tags?.[rank])));

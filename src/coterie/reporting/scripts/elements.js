@@ -28,6 +28,18 @@ function shortened(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
+// Writes each `{ x, y, text }` that covers none before it, up to `most`. Letters are about 7 wide and 12 high.
+function captions(wanted, width, most) {
+  const written = [];
+  for (const { text, y, ...place } of wanted) {
+    const half = 3.7 * text.length;
+    const x = Math.min(Math.max(place.x, half), width - half);
+    const covers = (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 20;
+    if (written.length < most && !written.some(covers)) written.push({ text, x, y, half });
+  }
+  return written.map(({ text, x, y }) => svg("text", { x, y, class: "caption" }, text));
+}
+
 // A camp has a number as well as a colour, so colours may repeat and nobody needs to tell them apart.
 const campClass = (camp) => (camp.number ? `camp-${(camp.number - 1) % CAMP_COLOURS}` : "camp-rest");
 const campBadge = (camp) => html("span", { class: `badge ${campClass(camp)}`, title: camp.label }, camp.number || "·");

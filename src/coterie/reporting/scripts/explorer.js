@@ -10,10 +10,10 @@ async function allBlocks(run) {
 async function openRun(run) {
   byId("explorer").ariaBusy = "true";
   const list = await block(run, "list");
-  Object.assign(view, { run, list, camp: null, found: null, selected: 0 });
+  Object.assign(view, { run, list, camp: null, found: null, selected: list.opening });
   byId("omitted").replaceChildren(...JSON.parse(byId(`data-${run}-omitted`).textContent).map(note));
   showCamp();
-  await Promise.all([select(0), runSearch()]);
+  await Promise.all([select(list.opening), runSearch()]);
   byId("explorer").ariaBusy = "false";
 }
 

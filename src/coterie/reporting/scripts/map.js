@@ -1,6 +1,6 @@
 // The map: a disc for each community, gathered in camps, with a line for each strong tie.
 
-const MAPPED = 1000;
+const MAPPED = 2000;
 const MAP_WIDTH = 640;
 
 // Draws the largest of `communities`, and returns each one's circle.
@@ -21,10 +21,11 @@ function drawMap(list, communities, { select, chooseCamp }) {
     svg("circle", { cx: x, cy: y, r: radius, class: `outline ${campClass(camp)}`, onclick: () => chooseCamp(camp) }, svg("title", {}, camp.label)),
   );
   const lines = ties.map(({ from, to }) =>
-    svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, "data-ends": `${from.community} ${to.community}` }),
+    svg("line", { x1: from.x, y1: from.y, x2: to.x, y2: to.y, "data-from": from.community }),
   );
   byId("map").setAttribute("viewBox", `0 0 ${MAP_WIDTH} ${height}`);
-  byId("map").replaceChildren(...outlines, ...lines, ...circles.values(), ...heaps.map(campCaption));
+  const faintness = Math.min(0.4, 4 / Math.sqrt(lines.length));
+  byId("map").replaceChildren(...outlines, svg("g", { "stroke-opacity": faintness }, lines), ...circles.values(), ...campCaptions(heaps));
   byId("map-note").textContent =
     discs.size < communities.length
       ? `The map shows only the ${whole(discs.size)} largest of these ${whole(communities.length)} communities.`
@@ -47,7 +48,8 @@ function heapsByCamp(list, discs, ties) {
     pack(heap.discs, heap.discs.at(-1).radius / 3);
     heap.radius = centre(heap.discs) + gap / 2;
   }
-  pack(drawn.sort((one, other) => other.radius - one.radius), gap, 1.7);
+  const weight = (heap) => (heap.camp.number ? heap.radius : 0); // the smaller camps go to the edge
+  pack(drawn.sort((one, other) => weight(other) - weight(one)), gap, 1.5);
   for (const heap of drawn) {
     for (const disc of heap.discs) Object.assign(disc, { x: disc.x + heap.x, y: disc.y + heap.y });
   }
@@ -74,16 +76,20 @@ function communityCircle(list, { community, x, y, radius }, select) {
   return svg("circle", attributes, svg("title", {}, tooltip));
 }
 
-function campCaption({ x, y, radius, camp }) {
-  const room = Math.floor(radius / 4) - 3;
-  const words = room >= 7 ? shortened(camp.label, room) : "";
-  return svg("text", { x, y: y - radius * 0.86 }, svg("tspan", {}, camp.number || ""), words && svg("tspan", { class: "words" }, ` ${words}`));
+// Every camp shows its number, and the largest also the start of their label.
+function campCaptions(heaps) {
+  const numbers = heaps.map(({ x, y, radius, camp }) => svg("text", { x, y: y - radius + 4, class: "number" }, camp.number || ""));
+  const words = heaps.map(({ x, y, radius, camp }) => {
+    const terms = camp.label.replace(/^around | \(no clear theme\)$| and more$/g, "").split(", ").slice(0, radius > 90 ? 2 : 1);
+    return { x, y: y + Math.max(radius / 2, 8), text: shortened(terms.join(", "), Math.max(14, Math.floor(radius / 3.5))) };
+  });
+  return [...numbers, ...captions(words, MAP_WIDTH, 12)];
 }
 
 function markOnMap(circles, community) {
   const map = byId("map");
   for (const marked of map.querySelectorAll(".selected")) marked.classList.remove("selected");
-  for (const marked of [circles.get(community), ...map.querySelectorAll(`[data-ends~="${community}"]`)]) {
+  for (const marked of [circles.get(community), ...map.querySelectorAll(`[data-from="${community}"]`)]) {
     marked?.classList.add("selected");
   }
 }

@@ -1,0 +1,28 @@
+import pytest
+
+from coterie.reporting.measures import MEASURES, mark_of, percent
+from coterie.reporting.runs import Run
+from coterie.sizes import HUMAN_SIZE
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "marked"),
+    [
+        ("flow", {"size": "4-150"}, {"largest", "desirable_share", "coverage"}),
+        ("flow", {"size": "4-500"}, {"largest"}),
+        ("flow", {"size": "any"}, set()),
+        ("fused", {"size": "4-150", "groups": 3}, set()),
+        ("caa", {}, {"triangle_participation"}),
+        ("infomap", {"split": 150}, {"largest"}),
+        ("infomap", {"split": 50}, set()),  # it would not divide its largest
+        ("multilevel", {"split": None}, {"extended_modularity"}),
+        (None, {"size": "the user's own option", "split": "too"}, set()),
+    ],
+)
+def test_figures_met_by_construction(method, options, marked):
+    run = Run("run", method, options, scores={"largest": 100})
+    assert {measure.key for measure in MEASURES if mark_of(run, measure.key, HUMAN_SIZE)} == marked
+
+
+def test_a_share_is_never_rounded_to_all_or_nothing():
+    assert list(map(percent, (0, 0.001, 0.5, 0.999, 1))) == ["0%", "<1%", "50%", ">99%", "100%"]
