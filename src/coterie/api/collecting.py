@@ -55,8 +55,9 @@ def collect(
     service = Bluesky(origin, max_posts) if source == "bluesky" else Mastodon(origin, max_posts, starts[0])
     for start in starts:
         service.start_step(start)  # refuses a mistyped one before any request is made
-    Collection(service, starts, Path(output), max_accounts, bool(anonymize)).run(concurrency, timeout)
-    return Path(output)
+    folder = Path(output).expanduser()
+    Collection(service, starts, folder, max_accounts, bool(anonymize)).run(concurrency, timeout)
+    return folder
 
 
 def _is_whole(value: object, least: int, most: float = math.inf) -> bool:
