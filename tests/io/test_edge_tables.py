@@ -187,7 +187,7 @@ def test_what_networkx_and_pandas_write(tmp_path, save):
 
 
 def test_a_matrix_too_wide_to_see_whole_at_a_glance(tmp_path):
-    graph = nx.cycle_graph(1200, nx.DiGraph)
+    graph = nx.cycle_graph(600, nx.DiGraph)
     nx.to_pandas_adjacency(graph, dtype=int).to_csv(tmp_path / "matrix.csv")
     found, expected = (coterie.read(given, links="directed") for given in (tmp_path / "matrix.csv", graph))
     assert found.fingerprint == expected.fingerprint

@@ -12,8 +12,8 @@ from tests.support import network_of
 
 @pytest.mark.parametrize("extension", ["csv", "csv.gz", "parquet"])
 def test_a_folder_that_we_write_comes_back(tmp_path, extension):
-    people = written(tmp_path, "node,name,#x,party / a,Ann,2,D / alone,Al,0,R", "people.csv")
-    network = coterie.read(network_of([("a", "b", 2), ("b", "=c", 1)], nodes=["alone"]), attributes=people)
+    people = written(tmp_path, "node,name,#x,party / a,Ann,2,D / node,Al,0,R", "people.csv")
+    network = coterie.read(network_of([("a", "b", 2), ("b", "=c", 1)], nodes=["node"]), attributes=people)
     tables = {f"{name}.{extension}": table for name, table in network_tables(network).items()}
     write_folder(tmp_path / "set", tables, directed=False)
     found = coterie.read(tmp_path / "set", links="mutual")

@@ -77,9 +77,9 @@ def test_faults(tmp_path, content, words):
 
 
 def test_row_labels_are_the_ids_where_other_columns_match_only_by_chance(tmp_path):
-    people = written(tmp_path, ",word / 0,1 / 1,0 / 2,1 / 3,0")
+    people = written(tmp_path, ",flag / 0,1 / 1,0 / 2,1 / 3,0")
     network = coterie.read([(0, 1), (2, 3)], attributes=people)
-    assert entries(network.attributes, "0123") == ["0 word 1", "2 word 1"]
+    assert entries(network.attributes, "0123") == ["0 flag 1", "2 flag 1"]
 
 
 def test_frames_of_any_type():

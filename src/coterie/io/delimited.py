@@ -66,6 +66,11 @@ class TextChunk(Chunk):
             return self._all_text.gather(np.arange(column, len(self._all_text), self.even_width))
         return null_if_empty(texts_of(self.cells(column)))
 
+    def stacked(self, columns: Sequence[int]) -> pl.Series:
+        if self.even_width <= max(columns):
+            return super().stacked(columns)
+        return self._all_text.gather(np.add.outer(columns, np.arange(len(self.lines)) * self.even_width).ravel())
+
     @cached_property
     def _all_text(self) -> pl.Series:
         return null_if_empty(texts_of(self.all_cells()))

@@ -38,6 +38,10 @@ class Chunk(ABC):
     def cells(self, column: int) -> Column:
         """A column as `Numbering` takes it."""
 
+    def stacked(self, columns: Sequence[int]) -> pl.Series:
+        """These columns, one after another."""
+        return pl.concat([self.text(column) for column in columns])
+
     def may_be_escaped(self) -> bool:
         return False
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from coterie.errors import InputError, OptionError
 from coterie.io.cells import is_number, plain_name, quoted
 from coterie.io.options import ReadOptions
-from coterie.io.tables import Knows, Table
+from coterie.io.tables import Knows, Table, heads_row_labels
 
 _ENDS = {  # the word for where a link starts, and those for where it then ends
     "source": ("target", "destination", "dest", "sink"),
@@ -64,8 +64,8 @@ def knows_links(options: ReadOptions) -> Knows:
         names = [plain_name(cell) for cell in row]
         if wanted and wanted <= set(names):
             return True
-        if names[:3] == ["", "0", "1"] or (len(row) > 2 and not row[0] and below and all(r[0] for r in below)):
-            return all(row[1:])  # a frame saved with its row labels
+        if len(row) > 2 and heads_row_labels(row, below):
+            return True
         ends = named_ends(names) or ((0, 1) if names[:2] in _LETTERS else None)
         if ends is None:
             return False

@@ -34,28 +34,21 @@ def is_matrix(table: Table, options: ReadOptions) -> bool:
 
 
 def read_matrix(table: Table) -> EdgeList:
+    """Links run from a row to a column. A symmetric matrix has no direction."""
     table = table if table.header else table.headed()
     (labels,) = coded_columns(table, [0])
     check_ids(table.fault_in_row, labels)
     everyone = distinct(pl.concat([labels.texts, pl.Series(table.columns[1:])]))
-    ends, weights, done = [], [], 0
-    for chunk in table.chunks(range(1, len(table.columns))):
-        for column in range(1, len(table.columns)):
-            texts = chunk.text(column).fill_null("0").replace("-", "0")
-            values = checked_weights(texts, table, chunk)
-            rows = np.flatnonzero(values)
-            target = everyone.codes[len(labels.texts) + column - 1]
-            ends.append([everyone.codes[labels.codes[done + rows]], np.full(len(rows), target)])
-            weights.append(values[rows])
+    in_row, in_column = everyone.codes[labels.codes], everyone.codes[len(labels.texts) :]
+    parts, done, numbered = [], 0, range(1, len(table.columns))
+    for chunk in table.chunks(numbered):
+        texts = chunk.stacked(numbered).fill_null("0").replace("-", "0")
+        values = checked_weights(texts, table, np.tile(chunk.lines, len(numbered))).reshape(len(numbered), -1)
+        columns, rows = np.nonzero(values)
+        parts.append(pl.DataFrame({"from": in_row[done + rows], "to": in_column[columns], "by": values[columns, rows]}))
         done += len(chunk.lines)
-    sources, targets = np.concatenate(ends, axis=1)
-    values = np.concatenate(weights)
-    links = pl.DataFrame({"source": sources, "target": targets, "weight": values})
-    symmetric = links.join(
-        links.rename({"source": "target", "target": "source"}), on=links.columns, how="anti"
-    ).is_empty()
-    kept = sources <= targets if symmetric else slice(None)
+    links = pl.concat(parts)
+    directed = len(links.join(links.rename({"from": "to", "to": "from"}), on=links.columns, how="anti")) > 0
+    sources, targets, weights = (part.to_numpy() for part in links.filter(directed | (pl.col("from") <= pl.col("to"))))
     notes = (*table.notes, "Read as an adjacency matrix.")
-    return EdgeList(
-        People(everyone.texts), sources[kept], targets[kept], values[kept], not symmetric, table.name, notes
-    )
+    return EdgeList(People(everyone.texts), sources, targets, weights, directed, table.name, notes)

@@ -23,7 +23,7 @@ from coterie.io.link_columns import named_ends
 from coterie.io.numbering import Numbering
 from coterie.io.options import ReadOptions
 from coterie.io.record import read_record, restored
-from coterie.io.tables import Table, frame_table, open_table
+from coterie.io.tables import Table, frame_table, heads_row_labels, open_table
 from coterie.people import People
 from coterie.progress import log
 
@@ -78,7 +78,9 @@ def _knows_memberships(row: list[str], below: list[list[str]]) -> bool:
     names = {plain_name(cell) for cell in row}
     known = len(names & {*ID_NAMES, *COMMUNITY_NAMES}) + 2 * bool(named_ends([plain_name(cell) for cell in row]))
     recurs = any(cell in cells for cells in below if cells != row for cell in row if cell)
-    return known >= 2 or (known == 1 and not recurs and all(len(cells) <= len(row) + 1 for cells in below))
+    if known >= 2 or heads_row_labels(row, below):
+        return True
+    return known == 1 and not recurs and all(len(cells) <= len(row) + 1 for cells in below)
 
 
 def _is_listed_by_line(table: Table) -> bool:

@@ -11,7 +11,7 @@ from coterie.errors import InputError
 from coterie.io.attribute_tables import as_hashtags, assembled, attributes_from_wide
 from coterie.io.cells import first_true, is_number, numbers_in, plain_name, quoted, without_missing
 from coterie.io.ids import ID_NAMES, Coded, check_ids, coded_columns, distinct
-from coterie.io.tables import LINE, Table, open_table
+from coterie.io.tables import LINE, Table, heads_row_labels, open_table
 from coterie.network import Network
 from coterie.people import People
 from coterie.posts import joined_attributes
@@ -27,7 +27,9 @@ _LAYOUT = ("x", "y", "z", "timeset", "color", "size")  # Gephi's and NodeXL's dr
 
 def knows_people(row: list[str], below: list[list[str]]) -> bool:
     names = [plain_name(cell) for cell in row]
-    return not set(names).isdisjoint(ID_NAMES) and not any(cells[0] == row[0] != "" for cells in below if cells != row)
+    if names[0] == "node" or heads_row_labels(row, below):
+        return True
+    return not set(names).isdisjoint(ID_NAMES) and not any(cells[0] == row[0] for cells in below if cells != row)
 
 
 def open_people(path: Path, encoding: str) -> Table:

@@ -217,6 +217,11 @@ def table_of(grid: Grid, header: bool | None = True, knows: Knows | None = None)
     return _under(first, below, table) if header or known is not None or _heads_numbers(first, below) else table
 
 
+def heads_row_labels(row: list[str], below: list[list[str]]) -> bool:
+    """Whether this is the header of a frame saved with its row labels, which have no name."""
+    return len(row) > 1 and not row[0] and all(row[1:]) and bool(below) and all(cells[0] for cells in below)
+
+
 def _under(header: Row, below: list[Row], table: Table) -> Table:
     names = header.cells
     if len(names) > limits.MOST_COLUMNS:
@@ -238,7 +243,8 @@ def _known_header(rows: list[Row], knows: Knows) -> int | None:
     widest = max(map(_filled, rows))
     for at, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         apart = at == 0 or row.line > rows[at - 1].line + 1 or max(map(_filled, rows[:at])) < _filled(row)
-        if apart and _filled(row) >= min(widest, 2) and knows(row.cells, cells[at + 1 :]):
+        wide_enough = _filled(row) >= min(widest, 2) or (len(row.cells) == 2 and not row.cells[0])
+        if apart and wide_enough and knows(row.cells, cells[at + 1 :]):
             return at
     return None
 

@@ -24,11 +24,11 @@ def weights_in(table: Table, chunk: Chunk, column: int, options: ReadOptions) ->
         texts = found.fill_null("1")
     elif table.header is not None and (again := texts == table.header[column]).any():
         texts = texts.set(again.fill_null(False) & (chunk.text(0) == table.header[0]).fill_null(True), "1")
-    return checked_weights(texts, table, chunk)
+    return checked_weights(texts, table, chunk.lines)
 
 
-def checked_weights(texts: pl.Series, table: Table, chunk: Chunk) -> np.ndarray:
-    fault = table.faults_at(chunk.lines)
+def checked_weights(texts: pl.Series, table: Table, lines: np.ndarray) -> np.ndarray:
+    fault = table.faults_at(lines)
     weights = numbers_in(texts, table.grid.separator, fault)
     row = first_true(~(weights.is_finite() & (weights >= 0)).fill_null(False))
     if row is None:
