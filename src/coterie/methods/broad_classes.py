@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from coterie.errors import InputError
-from coterie.kernels.graph import UNWEIGHTED, Graph, group_by, strengths
+from coterie.kernels.graph import UNWEIGHTED, Graph, group_by, rows_of, strengths
 from coterie.kernels.holdings import Holdings, times
 from coterie.kernels.kmeans import kmeans
 from coterie.kernels.pairs import distinct_pairs, pairs_to_graph
@@ -19,7 +19,7 @@ from coterie.metrics.structure import partition_modularity
 
 BOTH, LINKS, ATTRIBUTES = "links and attributes", "links", "attributes"
 _COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 30, 38, 48, 64)  # tried where the number of classes is free
-_PROBE = 6  # classes with which the evidence is then chosen
+_PROBE = 6  # classes with which the evidence for that number is chosen
 _FOLLOWED = 0.5  # assortativity times the root of the mean degree; classes of a sparse graph are detectable from 1
 _CLEAR = 0.15  # the share of the links' modularity that rewiring them destroys
 _REFINEMENTS = 2
@@ -33,14 +33,15 @@ def broad_classes(
     check_groups(groups, people)
     if not len(graph.indices) and not profiles.columns:
         raise InputError("no two people share a link or a telling attribute; give more links or attributes")
+    if len(graph.weights):  # or a few very heavy links would each claim a class
+        graph = graph._replace(weights=np.log1p(graph.weights / np.median(graph.weights)))
     with threadpool_limits(1, "blas"):  # sums over several threads would depend on their number
         classes = _Classes(graph, profiles, seed)
-        count = groups if isinstance(groups, int) else min(_PROBE, max(people // 4, 2))
-        evidence, reason = (evidence, "") if evidence else classes.choose_evidence(count)
         if not isinstance(groups, int):
-            count = classes.choose_count(evidence)
-        labels = classes.split(evidence, count)
-        if evidence == BOTH and 1 < count <= DIMENSIONS:
+            groups = classes.choose_count(evidence or classes.choose_evidence(min(_PROBE, max(people // 4, 2)))[0])
+        evidence, reason = (evidence, "") if evidence else classes.choose_evidence(groups)
+        labels = classes.split(evidence, groups)
+        if evidence == BOTH and 1 < groups <= DIMENSIONS:
             labels = classes.refined(labels)
     found = len(np.unique(labels[labels >= 0]))
     return labels, {"groups": found, "evidence": evidence, "reason": reason, **classes.figures}
@@ -93,8 +94,8 @@ class _Classes:
         """The fewest classes with nearly the best modularity; from attributes alone, where their spectrum drops."""
         counts = [count for count in _COUNTS if count <= max(len(self.points) // 2, 2)]
         if evidence == ATTRIBUTES:
-            extents = np.append(principal_axes(self.points)[1], 0)[: counts[-1]]
-            drops = -np.diff(extents) * np.sqrt(np.arange(1, len(extents)))
+            variances = np.append(principal_axes(self.points)[1] ** 2, 0)[: counts[-1]]
+            drops = -np.diff(variances) * np.sqrt(np.arange(1, len(variances)))
             return int(drops.argmax()) + 2 if len(drops) else 1  # K centres span K - 1 axes
         judge = partial(partition_modularity, self.graph)
         scores = best_count(counts, lambda count: self.split(evidence, count, 2), judge, patience=3)[2]
@@ -102,17 +103,16 @@ class _Classes:
         return next(count for count, score in scores.items() if score >= best - 0.02 * abs(best))
 
     def refined(self, labels: np.ndarray) -> np.ndarray:
-        """Learn which attributes mark each class, rare ones too, and move people by that while the fit improves."""
+        """Learn which attributes mark each class, rare ones too, and move people by that, unless it spoils the fit."""
+        moved = labels
         for _ in range(_REFINEMENTS):
-            scores = self.smooth(_class_scores(self.profiles, self.by_attribute, labels))
-            points, moved = np.hstack([unit_rows(scores), self.smoothed]), labels
+            scores = self.smooth(unit_rows(_class_scores(self.profiles, self.by_attribute, moved)))
+            points = np.hstack([unit_rows(scores), self.smoothed])
             for _ in range(5):
                 nearest = (points @ unit_rows(_class_sums(points, moved)).T).argmax(axis=1)
                 moved = np.where(labels >= 0, nearest, -1).astype(np.int32)
-            if len(np.unique(moved)) < len(np.unique(labels)) or self._joint_fit(moved) < self._joint_fit(labels):
-                break
-            labels = moved
-        return labels
+        whole = len(np.unique(moved)) == len(np.unique(labels))
+        return moved if whole and self._joint_fit(moved) >= 0.95 * self._joint_fit(labels) else labels
 
     def _following(self, count: int) -> float:
         """How plainly the links follow the classes that the attributes give on their own."""
@@ -128,7 +128,12 @@ class _Classes:
         """How much better the links split into classes than the same links rewired at random."""
         people, count = len(self.points), max(count, 2)
         ends = np.random.default_rng(self.seed).permutation(self.graph.indices).reshape(2, -1)
-        pairs, _ = distinct_pairs(ends[0], ends[1], UNWEIGHTED, np.arange(people, dtype=np.int32))
+        weights = (
+            self.graph.weights[rows_of(self.graph.indptr) < self.graph.indices]
+            if len(self.graph.weights)
+            else UNWEIGHTED
+        )
+        pairs, _ = distinct_pairs(ends[0], ends[1], weights, np.arange(people, dtype=np.int32))
         rewired, _ = pairs_to_graph(pairs, people, directed=False, mutual=False)
         points = spectral(rewired, min(count, DIMENSIONS), self.seed)
         chance = partition_modularity(rewired, _directions(points, count, self.seed, 2))

@@ -7,19 +7,21 @@ import numpy as np
 
 from coterie.communities import Communities
 from coterie.errors import InputError, require
-from coterie.kernels.graph import UNWEIGHTED, Graph, row_sums
+from coterie.kernels.graph import UNWEIGHTED, Graph, row_sums, rows_of
 from coterie.kernels.holdings import Holdings, link_products
 from coterie.methods.bounded import partition
 from coterie.methods.running import run
 from coterie.methods.table import METHODS, method_named
-from coterie.metrics.structure import modularity
+from coterie.metrics.structure import modularity, partition_modularity
 from coterie.network import Network
 from coterie.progress import bar, log
 from coterie.sizes import ANY_SIZE, Size
 
 SCHEMES = "structure-kmeans,attribute-kmeans,blend,gamer"
 MOST_REPEATS = 1000
-_FLOOR = 0.1  # what a link weighs that no input keeps inside, so that people whom all left out still find a place
+# What a link weighs with no vote, beside 1 for all votes. Through it, people whom every input left out find a place.
+_FLOORS = (0.1, 0.5, 2.0, 10.0)
+_TOLERANCE = 0.01
 
 
 def consensus(
@@ -38,9 +40,9 @@ def consensus(
     """
     require(1 <= repeats <= MOST_REPEATS, "repeats", f"from 1 to {MOST_REPEATS:,}", repeats)
     jobs = _jobs(network, inputs, repeats, seed)
-    graph, read_attributes = network.graph, False
-    votes = np.zeros(len(graph.indices))
+    graph, votes = network.graph, np.zeros(len(network.graph.indices))
     records: list[dict[str, Any]] = []
+    read_attributes, best_input = False, 0.0
     with bar("Inputs") as update:
         for done, (given, its_seed) in enumerate(jobs):
             update(done, len(jobs))
@@ -49,19 +51,30 @@ def consensus(
             votes += max(score, 0) * _together(graph, found)
             records.append({"method": found.method, "seed": found.options.get("seed"), "modularity": score})
             read_attributes |= _read_attributes(found)
+            if not found.overlapping and found.sizes.max(initial=0) <= size.cap(network.node_count):
+                best_input = max(best_input, score)
     total = sum(max(record["modularity"], 0) for record in records)
     if not total:
         log.info("No input has a positive modularity, so none has a vote and the links decide alone.")
     support = votes / (total or 1)
-    weights = (_FLOOR + support) * (graph.weights / graph.weights.max() if network.weighted else 1)
-    labels = partition(graph._replace(weights=weights), "modularity", size=size, seed=seed)
+    labels, floor = _settled(graph, support, best_input, size, seed)
     listed = [record | {"weight": max(record["modularity"], 0) / (total or 1)} for record in records]
     return Communities.from_labels(
         network.people,
         labels,
-        choices={"inputs": listed, "read_attributes": read_attributes},
-        per_person={"agreement": _agreement(graph, support, Communities.from_labels(network.people, labels))},
+        choices={"inputs": listed, "floor": floor, "read_attributes": read_attributes},
+        per_person={"agreement": _agreement(graph, support, labels)},
     )
+
+
+def _settled(graph: Graph, support: np.ndarray, best_input: float, size: Size, seed: int) -> tuple[np.ndarray, float]:
+    """The labels, and the lowest floor at which poor inputs do not drag them below the best one."""
+    own = graph.weights / graph.weights.max() if len(graph.weights) else 1
+    for floor in _FLOORS:
+        labels = partition(graph._replace(weights=(floor + support) * own), "modularity", size=size, seed=seed)
+        if partition_modularity(graph, labels) >= best_input - _TOLERANCE:
+            break
+    return labels, floor
 
 
 def _jobs(
@@ -95,7 +108,8 @@ def _together(graph: Graph, found: Communities) -> np.ndarray:
     return link_products(graph, Holdings(*found.by_person(), UNWEIGHTED, len(found))) > 0
 
 
-def _agreement(graph: Graph, support: np.ndarray, found: Communities) -> np.ndarray:
+def _agreement(graph: Graph, support: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Someone with no link has no vote against them, and gets 1."""
-    against = np.where(_together(graph, found), 1 - support, support)
+    theirs = labels[graph.indices]
+    against = np.where((theirs == labels[rows_of(graph.indptr)]) & (theirs >= 0), 1 - support, support)
     return np.clip(1 - row_sums(graph.indptr, against) / np.maximum(np.diff(graph.indptr), 1), 0, 1)

@@ -66,8 +66,7 @@ def _method(by_modularity: bool) -> Callable[..., Communities]:
         of density. Best first, a cluster is kept unless one kept before holds the shares `redundant_people` of its
         members and `redundant_attributes` of its attributes.
         """
-        shares = {"gamma": gamma, "redundant_people": redundant_people}
-        for name, share in shares.items():
+        for name, share in {"gamma": gamma, "redundant_people": redundant_people}.items():
             require(0 < share <= 1, name, "above 0 and at most 1", share)
         for name, share in {"threshold": threshold or 0, "redundant_attributes": redundant_attributes}.items():
             require(0 <= share <= 1, name, "from 0 to 1", share)
@@ -132,10 +131,10 @@ def _needed(gamma: float, cap: int) -> np.ndarray:
 
 def _candidates(whole: Graph, held: Holdings, rules: Rules, search: Search) -> tuple[list[Cluster], Search]:
     graph = useful_links(whole, held, rules)
-    if search != "greedy" and (clusters := all_clusters(graph, held, rules)) is not None:
+    if search != "greedy" and (clusters := all_clusters(graph, held, rules, EXACT_STEPS[search])) is not None:
         return clusters, "exact"
     if search == "exact":
-        limits = f"{EXACT_PEOPLE} linked people and {EXACT_STEPS:,} steps"
+        limits = f"{EXACT_PEOPLE} linked people and {EXACT_STEPS[search]:,} steps"
         raise OptionError(f"the exact search is limited to {limits}, and this takes more; use search=greedy")
     return grown_clusters(whole, graph, held, rules), "greedy"
 

@@ -14,7 +14,7 @@ Cluster = tuple[tuple[int, ...], tuple[int, ...]]  # people and attributes, both
 Ranges = dict[int, tuple[float, float]]  # the lowest and highest value of each attribute that is agreed on
 
 EXACT_PEOPLE = 200
-EXACT_STEPS = 200_000
+EXACT_STEPS = {"exact": 500_000, "auto": 40_000}  # the latter suffice for any 15 people
 _MOST_LINKS = 300  # that the greedy search follows from one person
 _ENOUGH_COVER = 3  # a person in so many clusters starts no further one
 
@@ -24,12 +24,12 @@ def useful_links(graph: Graph, held: Holdings, rules: Rules) -> Graph:
     return keep_links(graph, link_products(graph, held.flags()) >= rules.least_attributes)
 
 
-def all_clusters(graph: Graph, held: Holdings, rules: Rules) -> list[Cluster] | None:
-    """Every twofold cluster, or None where that takes more than the budget of steps."""
+def all_clusters(graph: Graph, held: Holdings, rules: Rules, steps: int) -> list[Cluster] | None:
+    """Every twofold cluster, or None where that takes more than so many steps."""
     if np.count_nonzero(np.diff(graph.indptr)) > EXACT_PEOPLE:
         return None
-    visits = list(islice(_Enumeration(graph, held, rules).visits(), EXACT_STEPS + 1))
-    return [cluster for cluster in visits if cluster] if len(visits) <= EXACT_STEPS else None
+    visits = list(islice(_Enumeration(graph, held, rules).visits(), steps + 1))
+    return [cluster for cluster in visits if cluster] if len(visits) <= steps else None
 
 
 class _Enumeration:
