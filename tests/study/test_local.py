@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import cloudpickle
+import numpy as np
 import psutil
 import pytest
 
@@ -69,6 +70,12 @@ def test_a_failure_is_an_outcome_with_its_reason(runner, function, reason):
     outcome = run(runner, function)
     assert outcome.status == "failed"
     assert reason in outcome.reason
+
+
+def test_a_function_draws_by_the_seed_of_its_run(runner):
+    call = cloudpickle.dumps((lambda network: np.random.randint(4, size=6), {}))
+    drawn = [found(runner.run(Job("job", call, Limits(), seed))) for seed in (1, 1, 2)]
+    assert drawn[0] == drawn[1] != drawn[2]
 
 
 def test_ids_left_out_are_noted(runner):

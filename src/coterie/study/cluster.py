@@ -94,10 +94,7 @@ def _own_client(address: Any) -> Iterator["Client"]:
     # With no address at all, Dask would start a cluster of its own.
     valid = isinstance(address, str) and _ADDRESS.fullmatch(address.strip())
     require(bool(valid), "scheduler", "an address such as tcp://127.0.0.1:8786, or a Dask client", address)
-    dask_log = logging.getLogger("distributed")
-    level = dask_log.level
-    dask_log.setLevel(logging.CRITICAL)  # it would print a traceback beside each fault that we name in one line
-    try:
+    with _dask_silenced():
         try:
             client = Client(address.strip().rstrip("/"), timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, OverflowError, TypeError, ImportError) as fault:
@@ -109,5 +106,16 @@ def _own_client(address: Any) -> Iterator["Client"]:
             yield client
         finally:
             client.close(timeout=1)
+
+
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """Dask would log a traceback beside each fault that we name in one line."""
+    levels = {logger: logger.level for logger in map(logging.getLogger, ("distributed", "distributed.client"))}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL)
+    try:
+        yield
     finally:
-        dask_log.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)

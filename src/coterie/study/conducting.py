@@ -149,7 +149,8 @@ class _Conductor:
         return json.loads(json.dumps(scores)), json.loads(json.dumps(themes))
 
     def _job(self, trial: Trial) -> Job:
-        return Job(trial.name, _pickled(trial.entry.call(trial.seed), trial.entry.label), self.terms.limits)
+        call = _pickled(trial.entry.call(trial.seed), trial.entry.label)
+        return Job(trial.name, call, self.terms.limits, trial.seed or 0)
 
     def _packed_network(self, entries: list[Entry]) -> bytes:
         """The network with only what these entries can use."""

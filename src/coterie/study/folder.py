@@ -108,7 +108,7 @@ def _difference(manifest: dict[str, Any], identity: dict[str, Any]) -> str | Non
     if manifest.get("input_sha256") != identity["input_sha256"]:
         return "of other input, or of input read in another way"
     if names := _differing(manifest.get("methods"), identity["methods"]):
-        return f"with other methods or options of theirs ({names})"
+        return f"of other methods, or methods set otherwise ({names})"
     if names := _differing(manifest.get("options"), identity["options"]):
         return f"with other options ({names})"
     return None

@@ -71,6 +71,8 @@ def _parts(value: Any) -> Any:
             return [value.co_code, value.co_consts, value.co_names]
         case FunctionType():
             return _function_parts(value)
+    if callable(value) and hasattr(value, "__wrapped__"):  # as by `functools.cache` or Numba
+        return value.__wrapped__
     call = getattr(type(value), "__dict__", {}).get("__call__")
     if isinstance(call, FunctionType):
         return [call, getattr(value, "__dict__", None)]

@@ -41,6 +41,7 @@ class Job:
     name: str
     call: bytes  # a method's name or a function, and its options
     limits: Limits
+    seed: int = 0
 
 
 @dataclass(frozen=True)

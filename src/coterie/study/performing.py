@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from logging.handlers import BufferingHandler
@@ -49,6 +50,8 @@ def _timed(network: Network, job: Job, stopwatch: Stopwatch) -> Outcome:
             found = run(network, method, **options)
         imported = tuple(name for name in stopwatch.imported if not name.startswith("coterie"))
     else:
+        random.seed(job.seed)  # a fork inherits the state of these, and every repeat would draw the same
+        np.random.seed(job.seed)
         with using(job.limits.threads), stopwatch.running():
             answer = method(network, **options)
             answer = list(answer) if isinstance(answer, Iterator) else answer  # a generator works when it is read

@@ -158,7 +158,7 @@ def _entry(item: Any) -> Entry:
         name, options = getattr(getattr(source, "func", source), "__name__", type(source).__name__).strip("<>"), given
         try:
             inspect.signature(source).bind_partial("network", **options)
-        except TypeError as fault:
+        except (TypeError, ValueError) as fault:
             raise OptionError(f"{name} cannot be called with a network and these options: {fault}") from None
     settings = (f"{option}={_written(given[option])}" for option in options)
     return Entry(":".join((name, *settings)), source, options)

@@ -40,14 +40,21 @@ _runners: weakref.WeakKeyDictionary[Parcel, Runner] = weakref.WeakKeyDictionary(
 
 
 def run_on_worker(parcel: Parcel, job: Job) -> Outcome:
-    from distributed import get_worker
+    from distributed import Status, get_worker
 
     if parcel not in _runners:
         _runners[parcel] = Runner(parcel.network)
         weakref.finalize(parcel, _runners[parcel].close)
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
-    return _runners[parcel].run(job, lambda: task.state != "cancelled")  # Dask itself never stops a running task
+
+    def wanted() -> bool:  # Dask itself never stops a running task
+        return task.state != "cancelled" and worker.status not in (Status.closing, Status.closed)
+
+    outcome = _runners[parcel].run(job, wanted)
+    if not wanted():
+        raise CancelledError
+    return outcome
 
 
 def run_on_cluster(client: "Client", network: bytes, jobs: Iterable[Job]) -> Generator[tuple[Job, Outcome], None, None]:
