@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from coterie.kernels import interning
+from coterie.kernels.graph import offsets as offsets_of
 from coterie.kernels.interning import DIRECT, INTEGER, SLOT, Cells, Store
 from coterie.kernels.threads import aside, each
 from coterie.kernels.words import PADDING
@@ -28,8 +29,7 @@ class _Found(NamedTuple):
 
 def cells_of(texts: pl.Series) -> Cells:
     """The cells of a column of text. A null is empty."""
-    ends = np.zeros(len(texts) + 1, np.int64)
-    np.cumsum(texts.str.len_bytes().fill_null(0).to_numpy(), out=ends[1:])
+    ends = offsets_of(texts.str.len_bytes().fill_null(0).to_numpy())
     joined = bytearray(texts.str.join("").cast(pl.Binary).item())
     joined += bytes(PADDING)
     return Cells(np.frombuffer(joined, np.uint8), ends[:-1], ends[1:])
@@ -95,13 +95,31 @@ class Numbering:
 
         One of over 7 digits that came both as an integer and as text is there twice.
         """
-        arena, offsets = self._store.arena, self._store.offsets[: self.count + 1]
-        pieces = (offsets[start : start + BATCH + 1] for start in range(0, self.count or 1, BATCH))
-        texts = pl.concat([texts_of(Cells(arena, at[:-1], at[1:] - 1)) for at in pieces], rechunk=True)
-        order = aside(lambda: _text_order(texts, arena, offsets), 8 * self.count)
+        order = aside(self._order, 8 * self.count)
         places = np.empty(self.count, np.int32)
         places[order] = np.arange(self.count, dtype=np.int32)
-        return texts.gather(order).set_sorted(), places
+        pieces = each(self._texts, (order[start : start + BATCH] for start in range(0, self.count or 1, BATCH)))
+        return pl.concat(pieces, rechunk=True).set_sorted(), places
+
+    def _texts(self, numbers: np.ndarray) -> pl.Series:
+        """The texts of these numbers, which then also lie in this order in memory."""
+        scattered = Cells(self._store.arena, self._store.offsets[numbers], self._store.offsets[numbers + 1] - 1)
+        ends = offsets_of(scattered.ends - scattered.starts)
+        text = np.empty(ends[-1] + PADDING, np.uint8)
+        interning.pack_cells(scattered, text)
+        return texts_of(Cells(text, ends[:-1], ends[1:]))
+
+    def _order(self) -> np.ndarray:
+        """The numbers by their texts. A sort of words settles all but those that agree in eight bytes."""
+        words = np.empty(self.count, np.uint64)
+        if self.count:
+            interning.leading_words(self._store.arena, self._store.offsets, words)
+        order = words.byteswap(inplace=True).argsort()
+        same = np.diff(words[order]) == 0
+        if same.any():
+            tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+            order[tied] = order[tied][self._texts(order[tied]).arg_sort().to_numpy()]
+        return order
 
     def _find(self, column: Column, numbers: np.ndarray) -> _Found:
         keys = np.empty((len(numbers), 2), np.uint64)
@@ -120,16 +138,3 @@ class Numbering:
             slots = np.zeros(4 * most * SLOT, np.uint64)
             aside(lambda: interning.move_slots(self._store.slots, slots), len(slots))
         self._store = Store(direct, slots, arena, offsets)
-
-
-def _text_order(texts: pl.Series, arena: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """`texts.arg_sort()`, several times faster: a sort of numbers settles all but those that agree in eight bytes."""
-    if len(texts) < _LEAST_SHARED:
-        return texts.arg_sort().to_numpy()
-    words = np.empty(len(texts), np.uint64)
-    interning.leading_words(arena, offsets, words)
-    order = words.byteswap(inplace=True).argsort()
-    same = np.diff(words[order]) == 0
-    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
-    order[tied] = order[tied][texts.gather(order[tied]).arg_sort().to_numpy()]
-    return order

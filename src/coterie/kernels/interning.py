@@ -85,6 +85,9 @@ def add_unknown(keys: np.ndarray, cells: Cells, store: Store, numbers: np.ndarra
     """Number the cells that have -1, given room for all. Return how many numbers are in use, and the slots taken."""
     slots, taken = store.slots, 0
     for cell in range(len(keys)):
+        far = min(cell + 4 * _AHEAD, len(keys) - 1)
+        if numbers[far] < 0:
+            prefetch(slots, _home(slots, keys[far, 0], keys[far, 1]))
         if numbers[cell] >= 0:
             continue
         first, second, known = keys[cell, 0], keys[cell, 1], count
@@ -101,7 +104,11 @@ def add_unknown(keys: np.ndarray, cells: Cells, store: Store, numbers: np.ndarra
             numbers[cell] = np.int64(slots[slot + 2]) - 1
         if count > known:
             place = store.offsets[known]
-            end = _spell(np.int64(first), store.arena, place) if second == INTEGER else _copy(cells, cell, store, place)
+            end = (
+                _spell(np.int64(first), store.arena, place)
+                if second == INTEGER
+                else _copy(cells, cell, store.arena, place)
+            )
             store.arena[end] = _END
             store.offsets[count] = end + 1
     return count, taken
@@ -130,6 +137,15 @@ def leading_words(arena: np.ndarray, offsets: np.ndarray, words: np.ndarray) -> 
     for number in range(len(words)):
         start, end = offsets[number] + shared, offsets[number + 1] - 1
         words[number] = load_word(arena, start) & ~_filling(end - start)
+
+
+@kernel
+def pack_cells(cells: Cells, text: np.ndarray) -> None:
+    """Copy scattered cells into `text`, one right after another."""
+    place, last = 0, len(cells.starts) - 1
+    for cell in range(last + 1):
+        prefetch(cells.text, cells.starts[min(cell + _AHEAD, last)])
+        place = _copy(cells, cell, text, place)
 
 
 @kernel
@@ -173,10 +189,10 @@ def _spell(value: np.int64, arena: np.ndarray, place: int) -> int:
 
 
 @step
-def _copy(cells: Cells, cell: int, store: Store, place: int) -> int:
+def _copy(cells: Cells, cell: int, text: np.ndarray, place: int) -> int:
     length = cells.ends[cell] - cells.starts[cell]
     for at in range(0, length, 8):
-        store_word(store.arena, place + at, load_word(cells.text, cells.starts[cell] + at))
+        store_word(text, place + at, load_word(cells.text, cells.starts[cell] + at))
     return place + length
 
 
