@@ -11,7 +11,7 @@ from coterie.network import Network
 from coterie.topics.counting import as_rows, leading, over_communities
 from coterie.topics.model import Topics, fit_topics
 from coterie.topics.phrasing import label_of
-from coterie.topics.significance import frequent_tags, tag_users, themes_of
+from coterie.topics.significance import frequent_tags, in_enough_posts, tag_users, themes_of
 from coterie.topics.tags import Tags, tag_flags, tags_among
 from coterie.topics.voices import favourite_terms, mostly_silent
 from coterie.topics.words import Wording
@@ -95,12 +95,13 @@ def _distinctive(terms: Tags, communities: Communities) -> pl.DataFrame:
 
 
 def _side_by_side(vocabularies: list[Tags]) -> Tags:
+    """One vocabulary, in which the first keeps its numbers."""
     from scipy.sparse import hstack
 
     if len(vocabularies) == 1:
         return vocabularies[0]
     names = pl.concat([terms.names for terms in vocabularies])
-    return Tags(names, hstack([terms.uses for terms in vocabularies], format="csr"))
+    return Tags(names, hstack([terms.uses for terms in vocabularies], format="csr"), vocabularies[0].origins)
 
 
 def _followed_topics(topics: Topics, communities: Communities) -> pl.DataFrame:
@@ -119,7 +120,7 @@ def _used_terms(followed: pl.DataFrame, topics: Topics, vocabulary: Tags, commun
         rows = rows.with_columns(tag=columns.gather(rows["tag"])).join(followed, on="community")
         return rows.join(topics.terms, on=["topic", "tag"]).cast({"people": pl.Int64})
 
-    rows = pl.concat(over_communities(communities, held, used))
+    rows = in_enough_posts(pl.concat(over_communities(communities, held, used)), vocabulary, communities)
     rows = rows.with_columns(share=pl.col("people") / users[rows["community"].to_numpy()], log_p=pl.lit(0.0))
     return rows.sort("community", -pl.col("people") * pl.col("weight").sqrt(), "tag")
 

@@ -56,7 +56,7 @@ def frequent_tags(tags: Tags, communities: Communities, least_share: float) -> p
         )
 
     rows = pl.concat(over_communities(communities, held, frequent))
-    return _in_enough_posts(rows, tags, communities).sort("community", "log_p", "tag")
+    return in_enough_posts(rows, tags, communities).sort("community", "log_p", "tag")
 
 
 def log_tail(hits: np.ndarray, drawn: np.ndarray, marked: np.ndarray, everyone: int) -> np.ndarray:
@@ -78,7 +78,7 @@ def log_tail(hits: np.ndarray, drawn: np.ndarray, marked: np.ndarray, everyone: 
     return first + np.log(total)
 
 
-def _in_enough_posts(rows: pl.DataFrame, tags: Tags, communities: Communities) -> pl.DataFrame:
+def in_enough_posts(rows: pl.DataFrame, tags: Tags, communities: Communities) -> pl.DataFrame:
     """Without the tags that members have from one or two much-shared posts. A use with no known post is its own."""
     if tags.origins is None or rows.is_empty():
         return rows

@@ -17,7 +17,7 @@ _CLOCK = (
     r"\s*(?:Z|UTC|GMT)?\s*(?:(?P<sign>[+-])(?P<zone_hours>\d\d?):?(?P<zone_minutes>\d\d)?\b)?(?:\s*\(?(?:UTC|GMT)\)?)?"
 )
 _EITHER_ORDER = r"^(\d\d?)[/-](\d\d?)[/-](?:\d\d|\d{4})$"
-_CURE = "write dates as 2024-01-31, year first"
+_CURE = "write dates as 2024-01-31, or as 2024-01-31 15:00 +01:00"
 _DAY = 86_400.0
 _EPOCH = datetime(1970, 1, 1)
 _SPREADSHEET_EPOCH = 25_569  # the day number of 1970-01-01

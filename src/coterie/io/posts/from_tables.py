@@ -36,6 +36,7 @@ _LINK_ENDS = ("target", "to", "recipient", "receiver", "followee", "friend", "ve
 _LINKS = ("repost_of", "reply_to", "quote_of")
 _KEYS = {"hashtags": "tag|text|name", "mentions": "username|screen_name|acct|handle"}
 _COUNT = re.compile(r"\d{1,4}([.,]0)?|true|false|yes|no|na|nan|null", re.IGNORECASE)
+_BATCH_BYTES = 12 << 20
 _ROUNDED = r"^\d[.,]\d+[eE]\+\d+$"
 
 
@@ -52,7 +53,7 @@ def table_batches(table: Table, options: ReadOptions, asides: Asides) -> Iterato
     asides.notes += [*table.notes, f"Columns of posts: {chosen}."]
     by_post = [field for field in _LINKS if _holds_post_ids(table, columns, field)]
     writers = _writers(table, columns) if by_post else ()
-    for frame in table.frames(list(dict.fromkeys(columns.values()))):
+    for frame in _gathered(table.frames(list(dict.fromkeys(columns.values())))):
         if table.header and (header := frame[columns["author"]].eq_missing(columns["author"])).any():
             # Files joined end to end repeat their header.
             frame = frame.filter(
@@ -68,6 +69,18 @@ def table_batches(table: Table, options: ReadOptions, asides: Asides) -> Iterato
         rows = pl.DataFrame(cells).with_columns(**absent, line=frame[LINE].cast(pl.Int64))
         in_sample = pl.col("in_sample").eq_missing("true") if "in_sample" in cells else pl.lit(True)
         yield Batch(rows.select(*FIELDS, "line", in_sample=in_sample), table.fault)
+
+
+def _gathered(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Frames large enough that compiling the patterns for each costs next to nothing."""
+    held: list[pl.DataFrame] = []
+    for frame in frames:
+        held.append(frame)
+        if sum(part.estimated_size() for part in held) >= _BATCH_BYTES:
+            yield pl.concat(held)
+            held = []
+    if held:
+        yield pl.concat(held)
 
 
 def _columns_of(table: Table, options: ReadOptions) -> dict[str, str]:

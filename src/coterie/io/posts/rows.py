@@ -51,7 +51,12 @@ class Batch:
 
 def account_key(account: pl.Expr) -> pl.Expr:
     """The form in which handles are compared."""
-    return account.str.strip_prefix("@").str.to_lowercase()
+    return composed(account.str.strip_prefix("@").str.to_lowercase())
+
+
+def composed(text: pl.Expr) -> pl.Expr:
+    """Accents joined to their letters. That is slow, so ASCII is spared it."""
+    return pl.when(text.str.len_bytes() != text.str.len_chars()).then(text).str.normalize("NFC").fill_null(text)
 
 
 def identity() -> pl.Expr:
@@ -69,24 +74,38 @@ def identity() -> pl.Expr:
 
 
 def completed(rows: pl.DataFrame) -> pl.DataFrame:
-    """Fill the fields that a post lacks from its text, and add `original`, which a post shares with its reposts."""
+    """Fill the fields that a post lacks from its text, and add `original`, which a post shares with its reposts.
+
+    Costly patterns see only the texts that a cheap test has picked, and nulls in place of the rest.
+    """
     text, scanned, reposted = pl.col("text"), pl.col("scanned"), pl.col("repost_of").is_not_null()
     return (
         rows.lazy()
         .with_columns(
             repost_of=pl.col("repost_of").fill_null(text.str.extract(REPOST_MARK)),
             quote_of=pl.col("quote_of").fill_null(text.str.extract(QUOTE_MARK)),
-            scanned=text.str.replace_all(_NOT_TEXT, " "),
+            scanned=pl.when(text.str.contains(r"/\S*[#@]|&#")).then(text),
         )
-        .with_columns(scanned=pl.when(reposted).then(scanned.str.replace(_CUT_OFF, "")).otherwise(scanned))
+        .with_columns(
+            scanned=scanned.str.replace_all(_NOT_TEXT, " ").fill_null(text),
+            parts=pl.when(pl.col("quote_of").is_not_null() & text.str.contains("#", literal=True)).then(text),
+        )
+        .with_columns(
+            cut=pl.when(reposted & text.str.ends_with("…")).then(scanned),
+            parts=pl.col("parts").str.splitn("QT @", 2),
+        )
+        .with_columns(
+            scanned=pl.col("cut").str.replace(_CUT_OFF, "").fill_null(scanned),
+            borrowed=pl.when(~pl.col("parts").struct[0].str.contains("#")).then(pl.col("parts").struct[1]),
+        )
         .with_columns(
             listed=pl.col("hashtags").is_not_null(),
             hashtags=pl.coalesce(_listed_hashtags(), _hashtags_in(scanned)).list.filter(_is_hashtag(pl.element())),
             mentions=pl.col("mentions").fill_null(_mentions_in(scanned)),
             addressee=pl.when(~reposted).then(scanned.str.extract(f"^@({_ASCII_HANDLE})")),
-            original=_original(),
+            original=_original(pl.col("borrowed")),
         )
-        .drop("scanned")
+        .drop("scanned", "parts", "cut", "borrowed")
         .collect()
     )
 
@@ -110,10 +129,9 @@ def _mentions_in(text: pl.Expr) -> pl.Expr:
     return text.str.extract_all(_MENTIONS).list.eval(handle)
 
 
-def _original() -> pl.Expr:
-    """Whose post this is, and how it starts. A quote that adds no hashtag of its own stands for the post it quotes."""
-    own, quoted = (pl.col("text").str.replace(REPOST_MARK, "").str.splitn("QT @", 2).struct[part] for part in (0, 1))
-    borrowed = quoted.is_not_null() & pl.col("quote_of").is_not_null() & ~own.str.contains("#", literal=True)
-    writer = pl.coalesce(pl.when(borrowed).then("quote_of"), "repost_of", "author")
-    start = pl.when(borrowed).then(quoted.str.replace(r"^\S+\s*", "")).otherwise(own).str.head(_COMPARED_CHARACTERS)
-    return pl.struct(writer=account_key(writer), start=pl.coalesce(start, "id", "time")).hash()
+def _original(borrowed: pl.Expr) -> pl.Expr:
+    """Whose post this is, and how it starts. A post whose hashtags are all `borrowed` from a quote stands for that."""
+    writer = pl.coalesce(pl.when(borrowed.is_not_null()).then("quote_of"), "repost_of", "author")
+    body = borrowed.str.replace(r"^\S+\s*", "").fill_null(pl.col("text").str.replace(REPOST_MARK, ""))
+    start = pl.coalesce(body.str.head(_COMPARED_CHARACTERS), "id", "time")
+    return pl.struct(writer=account_key(writer), start=start).hash()

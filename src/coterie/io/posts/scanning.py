@@ -13,7 +13,7 @@ from coterie.io.options import ReadOptions
 from coterie.io.posts.dates import Period, day_comes_first, period_of, seconds_of
 from coterie.io.posts.from_json import json_batches, json_start
 from coterie.io.posts.from_tables import knows_posts, table_batches
-from coterie.io.posts.rows import Asides, Batch, completed, identity
+from coterie.io.posts.rows import FIELDS, Asides, Batch, completed, identity
 from coterie.io.posts.tally import Seen, Tally
 from coterie.io.tables import Table, frame_table, open_table
 
@@ -45,7 +45,7 @@ def scan(
     day_first = cache(lambda: day_comes_first(batch.rows["time"] for batch in _batches(source, options, Asides())))
     for batch in _batches(source, options, tally.asides):
         for rows in batch.rows.iter_slices(_BATCH):
-            rows = rows.with_columns(_trimmed(name) for name in ("id", "author", "time", "text"))
+            rows = rows.with_columns(_trimmed(name) for name, kind in FIELDS.items() if kind == pl.String)
             authored = rows.filter(~pl.col("author").is_in(_NOBODY))
             counts["authorless_posts"] += len(rows) - len(authored)
             dated = authored if period is None else _within(period, authored, batch, day_first, counts)

@@ -137,7 +137,7 @@ def _scan_there(job: Job, repeats: np.ndarray | None, probe: int) -> Scanned:
     if repeats is not None:
         seen.admit(repeats)
     scanned = scan_job(job, seen)
-    scanned.tally.reduce()
+    scanned.tally.tables()  # reduced here, so that less travels
     return scanned
 
 

@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 
 from coterie.errors import require
-from coterie.io.posts.rows import Asides, account_key
+from coterie.io.posts.rows import Asides, account_key, composed
 from coterie.posts import LEAST_ORIGINALS, tag_keys
 
 LINK_KINDS = ("repost", "reply", "quote", "mention")
 SAMPLE_OF_PERSON = 60
 SAMPLE_OF_ALL = 100_000
-_PENDING_ROWS = 100_000
+_PENDING_ROWS = 150_000
+_FIELD_OF = {"repost": "repost_of", "quote": "quote_of", "reply": "reply_to"}
 _SPELLINGS = {"retweet": "repost", "boost": "repost", "reblog": "repost", "replie": "reply"}
 
 
@@ -58,16 +59,17 @@ class Tally:
 
     def __init__(self) -> None:
         self.asides = Asides()
-        self._parts: dict[str, list[pl.DataFrame]] = {name: [] for name in _REDUCERS}
+        self._reduced: dict[str, pl.DataFrame] = {}
+        self._pending: dict[str, list[pl.DataFrame]] = {}
 
     def add_posts(self, posts: pl.DataFrame, kinds: Sequence[str]) -> None:
         """Count distinct posts, as `rows.completed` returns them."""
         posts = posts.with_columns(account=account_key(pl.col("author")), count=pl.lit(1, pl.Int64))
         uses = posts.select("account", "original", "count", tag="hashtags").explode("tag").drop_nulls()
-        uses = uses.with_columns(tag="#" + pl.col("tag"))
+        uses = uses.with_columns(tag="#" + composed(pl.col("tag")))
         self._add("authors", posts.select("author", "author_id", "count"))
         self._add("links", _links(posts, kinds))
-        self._add("hashtags", uses.drop("original"))
+        self._add("hashtags", uses.select("account", "tag", "count"))
         self._add("origins", uses.select("account", tag_keys(uses["tag"]), "original"))
         worded = posts.filter("in_sample", pl.col("text").is_not_null())
         self._add("sample", worded.select("account", "key", "original", "repost_of", "time", "text"))
@@ -75,50 +77,48 @@ class Tally:
         self.asides.counts.update(posts=len(posts), hashtag_uses=len(uses), listed_hashtag_uses=listed)
 
     def add_tally(self, other: "Tally") -> None:
-        for name, parts in other._parts.items():
-            for part in parts:
-                self._add(name, part)
+        for name, rows in other.tables().items():
+            self._add(name, rows)
         self.asides.counts.update(other.asides.counts)
         self.asides.aliases |= other.asides.aliases
         self.asides.homes |= other.asides.homes
         self.asides.notes += other.asides.notes
 
     def table(self, name: str) -> pl.DataFrame:
-        parts = self._parts[name]
-        if len(parts) > 1:
-            parts[:] = [_detached(_REDUCERS[name](pl.concat(parts)))]
-        return parts[0]
+        if pending := self._pending.pop(name, None):
+            rows = pl.concat([self._reduced[name], *pending] if name in self._reduced else pending)
+            self._reduced[name] = _detached(_REDUCERS[name](rows))
+        return self._reduced[name]
 
-    def reduce(self) -> None:
-        """Make every table as small as it can be."""
-        for name, parts in self._parts.items():
-            if parts:
-                self.table(name)
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Every table that has had rows, each as small as it can be."""
+        return {name: self.table(name) for name in {*self._reduced, *self._pending}}
 
     def _add(self, name: str, rows: pl.DataFrame) -> None:
-        """Reduce whenever the new rows outnumber the old, so that each is reduced only a few times."""
-        parts = self._parts[name]
-        parts.append(_detached(_REDUCERS[name](rows)))
-        if sum(map(len, parts[1:])) > max(len(parts[0]) // 2, _PENDING_ROWS):
+        """Reduce once the new rows outnumber the old, so that the work stays in proportion to the posts."""
+        pending = self._pending.setdefault(name, [])
+        pending.append(_detached(rows))
+        if sum(map(len, pending)) > max(len(self._reduced.get(name, ())), _PENDING_ROWS):
             self.table(name)
 
 
 def _links(posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
     """A post links to an account once. One that a field names as reposted, quoted or answered is not also mentioned."""
-    fields = {"repost": "repost_of", "quote": "quote_of", "reply": "reply_to"}
-    posts = posts.lazy().with_row_index("post")  # type: ignore[assignment]
-    targets = [posts.select("post", "account", target=field) for kind, field in fields.items() if kind in kinds]
-    key = account_key(pl.col("target"))
-    if "reply" in kinds:
-        targets.append(posts.filter(pl.col("reply_to").is_null()).select("post", "account", target="addressee"))
-    if "mention" in kinds:
-        mentions = posts.select("post", "account", *fields.values(), target="mentions").explode("target")
-        apart = (key.ne_missing(account_key(pl.col(field))) for field in fields.values())
-        targets.append(mentions.filter(*apart).select("post", "account", "target"))
-    if not targets:
+    if not kinds:
         return pl.DataFrame(schema={"account": pl.String, "target": pl.String, "count": pl.Int64})
-    rows = pl.concat(targets).drop_nulls().with_columns(key=key).unique(["post", "key"], keep="first")
-    return rows.lazy().select("account", pl.col("target").str.strip_prefix("@"), count=pl.lit(1, pl.Int64)).collect()
+    numbered = posts.lazy().with_row_index("post")
+
+    def links(target: str | pl.Expr, kind: str) -> pl.LazyFrame:
+        return numbered.select("post", "account", "count", target=target, wanted=kind in kinds).drop_nulls("target")
+
+    targets = [links(_FIELD_OF[kind], kind) for kind in sorted(_FIELD_OF, key=lambda kind: kind not in kinds)]
+    if "reply" in kinds:
+        targets.append(links(pl.when(pl.col("reply_to").is_null()).then("addressee"), "reply"))
+    if "mention" in kinds:
+        targets.append(links("mentions", "mention").explode("target").drop_nulls("target"))
+    first = pl.struct("post", account_key(pl.col("target"))).hash().is_first_distinct()
+    rows = pl.concat(targets).collect().filter(first & pl.col("wanted"))
+    return rows.select("account", pl.col("target").str.strip_prefix("@"), "count")
 
 
 def _summed(rows: pl.DataFrame) -> pl.DataFrame:
@@ -126,13 +126,25 @@ def _summed(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _few_originals(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.unique().filter(pl.col("original").rank("ordinal").over("account", "tag") <= LEAST_ORIGINALS)
+    places, turns = _turns(rows, ("account", "tag"), "original")
+    return rows[places[turns < LEAST_ORIGINALS]]
 
 
 def _sampled(rows: pl.DataFrame) -> pl.DataFrame:
     """Everyone's post with the lowest hash, then everyone's next, and so on: fair, and the same in any order."""
-    ranked = rows.with_columns(turn=pl.col("key").rank("ordinal").over("account"))
-    return ranked.filter(pl.col("turn") <= SAMPLE_OF_PERSON).bottom_k(SAMPLE_OF_ALL, by=["turn", "key"]).drop("turn")
+    places, turns = _turns(rows, ("account",), "key")
+    ranked = pl.DataFrame({"place": places, "turn": turns, "key": rows["key"].gather(places)})
+    return rows[ranked.filter(pl.col("turn") < SAMPLE_OF_PERSON).bottom_k(SAMPLE_OF_ALL, by=["turn", "key"])["place"]]
+
+
+def _turns(rows: pl.DataFrame, group: Sequence[str], value: str) -> tuple[np.ndarray, np.ndarray]:
+    """A row for each distinct value of each group, and how many of the group's values are lower."""
+    ordered = rows.select(value, group=pl.struct(group).hash()).with_row_index().sort("group", value)
+    starts, changes = (pl.col(name).ne_missing(pl.col(name).shift()) for name in ("group", value))
+    distinct = ordered.filter(starts | changes)
+    position = pl.int_range(pl.len())
+    turns = distinct.select(position - (position * starts).cum_max()).to_series()
+    return distinct["index"].to_numpy(), turns.to_numpy()
 
 
 def _detached(rows: pl.DataFrame) -> pl.DataFrame:
