@@ -54,3 +54,8 @@ def command(*arguments, **options):
     """Run `coterie` as a user would."""
     call = [sys.executable, "-m", "coterie", *map(str, arguments)]
     return subprocess.run(call, capture_output=True, text=True, check=False, **options)
+
+
+def turan_rows(groups):
+    """Groups of 3, everyone linked to all outside their group: 3 ** groups maximal cliques."""
+    return [(a, b) for a, b in clique(range(3 * groups)) if a // 3 != b // 3]

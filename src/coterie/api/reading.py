@@ -1,5 +1,6 @@
 """`read` and `read_communities`, and how every other public function comes by its inputs."""
 
+import logging
 from typing import Any
 
 from coterie.communities import Communities
@@ -18,7 +19,7 @@ def read(data: Any, /, **options: Any) -> Network:
     `min_degree=2` and so on. What reading dropped or merged is in the result's `notes` and `counts`.
     """
     network = load_network(data, ReadOptions.given(options))
-    if network is not data:
+    if network is not data and log.isEnabledFor(logging.INFO):
         log.info("\n  ".join((f"Read {network.headline()}.", *network.notes)))
     return network
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coterie.kernels.graph import Graph, weight_at
+from coterie.kernels.graph import Graph, contains, weight_at
 from coterie.kernels.jit import kernel
 
 # The columns that `sum_links` fills, per community. A link's shared weight is divided by the memberships of both ends.
@@ -88,11 +88,7 @@ def _mark_triangles(starts: np.ndarray, inner: np.ndarray, marks: np.ndarray, si
                 second, third = inner[link], -1
                 if starts[second + 1] - starts[second] > 16 * (stop - start):
                     for other in range(start, stop):
-                        low, high = starts[second], starts[second + 1] - 1
-                        while low < high:
-                            middle = (low + high) >> 1
-                            low, high = (middle + 1, high) if inner[middle] < inner[other] else (low, middle)
-                        if inner[low] == inner[other]:
+                        if contains(inner, starts[second], starts[second + 1], inner[other]):
                             third = inner[other]
                             break
                 else:

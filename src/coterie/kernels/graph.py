@@ -24,6 +24,16 @@ def weight_at(weights: np.ndarray, link: int) -> float:
 
 
 @step
+def contains(values: np.ndarray, start: int, stop: int, value: int) -> bool:
+    """Whether the rising `values[start:stop]` hold `value`."""
+    low, high = start, stop
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if values[middle] < value else (low, middle)
+    return low < stop and values[low] == value
+
+
+@step
 def find_root(parent: np.ndarray, item: int) -> int:
     """Union-find: the root of `item`, halving the path on the way."""
     while parent[item] != item:

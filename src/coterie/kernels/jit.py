@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, NullCache
+from numba.core.types import unliteral
 
 from coterie.progress import log
 
@@ -19,10 +20,11 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python may call. It releases the GIL, and its machine code is cached on disk."""
-    compiled = numba.njit(**_OPTIONS)(function)
-    # With no writable folder Numba raises; every run then compiles afresh.
-    with suppress(RuntimeError):
+    compiled = _compiled_once(numba.njit(**_OPTIONS)(function))
+    try:
         compiled._cache = _Cache(function)
+    except RuntimeError:  # no folder is writable, so every run compiles afresh
+        compiled._cache = _NoCache()
     return compiled
 
 
@@ -31,7 +33,14 @@ def step(function: Callable[..., Any]) -> Any:
 
     It counts no references, so passing arrays is free; in return it cannot allocate or return an array.
     """
-    return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
+    return _compiled_once(numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function))
+
+
+def _compiled_once(compiled: Any) -> Any:
+    """Numba compiles a function again for each constant that it is passed, which doubles a first run's wait."""
+    template_for = compiled.get_call_template
+    compiled.get_call_template = lambda given, named: template_for(tuple(map(unliteral, given)), named)
+    return compiled
 
 
 class _Cache(FunctionCache):
@@ -44,7 +53,7 @@ class _Cache(FunctionCache):
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         loaded = super().load_overload(signature, target_context)
         if loaded is None:
-            _announce_compiling()
+            _say_once("Compiling for this machine, which takes some seconds. Later runs load the result.")
         return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -52,13 +61,18 @@ class _Cache(FunctionCache):
             super().save_overload(signature, compiled)
 
 
+class _NoCache(NullCache):
+    def load_overload(self, signature: Any, target_context: Any) -> None:
+        _say_once("Compiling, which takes some seconds. Set NUMBA_CACHE_DIR to a folder that can keep the result.")
+
+
 @cache
 def _digest_with_imports(file: Path) -> bytes:
     source = file.read_bytes()
-    imported = (file.with_name(f"{name.decode()}.py") for name in _SIBLING_IMPORT.findall(source))
+    imported = (Path(__file__).with_name(f"{name.decode()}.py") for name in _SIBLING_IMPORT.findall(source))
     return hashlib.sha256(source + b"".join(map(_digest_with_imports, imported))).digest()
 
 
 @cache
-def _announce_compiling() -> None:
-    log.info("Compiling for this machine, which takes some seconds. Later runs load the result.")
+def _say_once(message: str) -> None:
+    log.info(message)

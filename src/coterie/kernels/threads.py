@@ -41,10 +41,13 @@ def using(threads: int | None) -> Iterator[None]:
         _limit.reset(token)
 
 
-def each(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`[work(item) for item in items]` on all threads. `work` must not call `each` or `aside` itself."""
+def each(work: Callable[[Item], Result], items: Iterable[Item], *, brief: bool = True) -> list[Result]:
+    """`[work(item) for item in items]` on all threads. `work` must not call `each` or `aside` itself.
+
+    A lone item runs on the calling thread, unless it may not be `brief`.
+    """
     items = list(items)
-    if len(items) == 1:
+    if brief and len(items) == 1:
         return [work(items[0])]
     return list(_pool(thread_count()).map(work, items))
 

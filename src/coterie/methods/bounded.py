@@ -48,16 +48,17 @@ def partition(
         return np.arange(people, dtype=np.int32) if size.least == 1 else np.full(people, -1, np.int32)
     map_equation = objective == "flow"
     time = 1 / resolution if map_equation else 1.0
-    level = _directed_level(graph, map_equation, time) if directed else _level(graph, time)
     cap, penalty = float(size.cap(people)), resolution / len(graph.indices)
     # Further rounds gain a few thousandths for twice the time: worth it where the score itself is the aim.
     rounds = 2 if size.most is None else 0 if map_equation else 1
     rules = Rules(map_equation, directed, 2 * time, penalty, float(size.least), cap, cap)
-    return optimise(rules, level, rounds, seed)
+    return optimise(rules, as_level(graph, directed, map_equation, time), rounds, seed)
 
 
-def _level(graph: Graph, time: float) -> Level:
-    """People as nodes. Weights are scaled to a mean of 1, which changes neither objective and fits them into 32 bits."""
+def as_level(graph: Graph, directed: bool, map_equation: bool, time: float) -> Level:
+    """People as nodes. Weights are scaled to a mean of 1, which changes no objective and fits them into 32 bits."""
+    if directed:
+        return _directed_level(graph, map_equation, time)
     scale = len(graph.weights) / graph.weights.sum() if len(graph.weights) else 1.0
     rows = np.ones((len(graph.indptr) - 1, 4))
     rows[:, FLOW] = strengths(graph) * scale
@@ -68,7 +69,7 @@ def _level(graph: Graph, time: float) -> Level:
 def _directed_level(graph: Graph, map_equation: bool, time: float) -> Level:
     """Direction shows only in what enters and leaves each node; a link inside a community counts alike both ways."""
     people, links = len(graph.indptr) - 1, len(graph.indices)
-    weights = walk_flows(graph).links if map_equation else graph.weights if len(graph.weights) else np.ones(links)
+    weights = walk_flows(graph) if map_equation else graph.weights if len(graph.weights) else np.ones(links)
     weights = weights / weights.sum() * links
     sources = rows_of(graph.indptr)
     leaving, entering = np.bincount(sources, weights, people), np.bincount(graph.indices, weights, people)

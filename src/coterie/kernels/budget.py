@@ -1,0 +1,39 @@
+"""A budget of steps that all threads of a search draw on. It ends a search that explodes, and one that is interrupted."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from coterie.kernels.jit import step
+from coterie.kernels.machine import atomic_add
+from coterie.kernels.threads import Item, Result, each
+
+_INSTALMENT = 1 << 16
+
+
+def new_budget(steps: int) -> np.ndarray:
+    """One int64: the steps left. The search has failed once it is negative."""
+    return np.array([min(steps, 2**62)], np.int64)
+
+
+def each_within(budget: np.ndarray, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`threads.each` for work of unknown length, which Ctrl-C ends by emptying the budget."""
+    try:
+        return each(work, items, brief=False)
+    except KeyboardInterrupt:
+        budget[0] = -(2**62)
+        raise
+
+
+@step
+def spend(budget: np.ndarray, owed: np.ndarray, steps: int) -> bool:
+    """Tell whether the search may go on. A thread pays what it has `owed` in instalments, and last with `settle`."""
+    owed[0] += steps
+    return owed[0] < _INSTALMENT or settle(budget, owed)
+
+
+@step
+def settle(budget: np.ndarray, owed: np.ndarray) -> bool:
+    left = atomic_add(budget, 0, -owed[0]) - owed[0]
+    owed[0] = 0 if left >= 0 else _INSTALMENT  # once refused, always refused
+    return left >= 0
