@@ -25,9 +25,7 @@ def camp_quality(data: Path) -> tuple[float, float]:
     rows = []
     for number in range(4):
         sides = np.bincount(side[(camp == number) & (side >= 0)])
-        rows.append(
-            (number + 1, int((camp == number).sum()), float((camp == number).mean()), sides.max() / sides.sum())
-        )
+        rows.append((number, int((camp == number).sum()), float((camp == number).mean()), sides.max() / sides.sum()))
     table(
         "The largest camps in the retweets of twitter-polarization-2010",
         ("camp", "people", "share", "on one side"),

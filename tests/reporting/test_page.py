@@ -63,7 +63,8 @@ def test_a_study_in_which_nothing_finished(read):
 
 def test_the_papers_sweeps_stand_beside_the_comparison(runs, read, tmp_path):
     _, _, bounded, halves = runs
-    counted = replace(halves, communities=replace(halves.communities, choices={"cliques": 700}))
+    choices = coterie.detect(runs[0], "caa").choices
+    counted = replace(halves, communities=replace(halves.communities, choices=choices))
     swept = [
         replace(run, label=f"caa:{name}={value}", method="caa", swept={name: value})
         for name in ("grow", "overlap")
@@ -75,7 +76,7 @@ def test_the_papers_sweeps_stand_beside_the_comparison(runs, read, tmp_path):
     assert "(Figure 1)" in text
     assert "(Figure 2)" in text
     counts = pl.read_csv(tmp_path / "figure-sweep-caa-overlap-counts.csv")
-    assert counts.filter(series="cliques kept")["value"].to_list() == [None, 700]
+    assert counts.filter(series="cliques kept")["value"].to_list() == [None, choices["cliques_kept"]]
     assert "'=halves" in (tmp_path / "figure-coverage.csv").read_text()
 
 

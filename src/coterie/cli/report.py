@@ -31,5 +31,5 @@ def report(
     """Write one HTML page to read and explore a result."""
     import coterie
 
-    own = {"truth": truth, "title": title, "figures": figures, "desirable": desirable, "tags": tags, "seed": seed}
-    coterie.report(data, communities, output=output, **own, **reading)
+    options = {"truth": truth, "title": title, "figures": figures, "desirable": desirable, "tags": tags, **reading}
+    coterie.report(data, communities, output=output, seed=seed, **options)

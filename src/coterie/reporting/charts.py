@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import polars as pl
 
+from coterie.io.colours import PALETTE
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")
 GREY = "#b8bec6"
 _MARKERS = "osD^vPX"
 _WIDTH = 5.4  # inches: half a laptop's page, and still legible on a phone
@@ -52,7 +52,7 @@ class Chart:
     values: Sequence[Sequence[float | None]]
     axis: str  # what the values are
     shown: Callable[[float], str]
-    colours: Sequence[str] = COLOURS
+    colours: Sequence[str] = PALETTE
     logarithmic: bool = False
 
     @property
@@ -168,7 +168,7 @@ def _lines(axes: "Axes", chart: Chart) -> list:
         axes.set_yscale("symlog", linthresh=1)
         axes.minorticks_off()
     else:
-        axes.set_ylim(bottom=np.nanmin(chart.matrix, initial=0))
+        axes.set_ylim(np.nanmin(chart.matrix, initial=0), 1.08 * np.nanmax(chart.matrix, initial=0) or 1)
     _row_axis(axes, chart)
     return marks
 

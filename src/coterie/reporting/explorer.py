@@ -50,29 +50,28 @@ def explore(portraits: Sequence[Portrait]) -> list[Explored]:
     """The first result may take half the room; what one leaves unused goes to those after it."""
     explored: list[Explored] = []
     room = ROOM
-    tags = tag_lines.person_tags(portraits[0].listed) if portraits and portraits[0].listed.themes else None
     for position, portrait in enumerate(portraits):
         allowed = room // (len(portraits) - position if position else min(len(portraits), 2))
-        explored.append(_explored(portrait, tags, allowed))
+        explored.append(_explored(portrait, allowed))
         room -= allowed - explored[-1].room
     return explored
 
 
-def _explored(portrait: Portrait, person_tags: pl.Series | None, room: int) -> Explored:
+def _explored(portrait: Portrait, room: int) -> Explored:
     result, total = Explored(portrait.run.label, room), len(portrait.whole)
     listed = result.add("list", _list(portrait), len(portrait.listed.groups), 0.4, 10)
     if listed < total:
         result.omitted.append(
             f"Only the {listed:,} largest of {total:,} communities, and their members, are listed and searched here."
         )
-    members = _add_members(result, portrait, listed)
-    described = result.add("about", _about(portrait), listed, 0.5 if person_tags is not None else 1)
+    members, tagged = _add_members(result, portrait, listed), portrait.listed.themes is not None
+    described = result.add("about", _about(portrait), listed, 0.5 if tagged else 1)
     if described < listed:
         result.omitted.append(f"Themes and tags are given for the {described:,} largest communities only.")
-    drawn = _add_drawings(result, portrait, members, listed, 0.75 if person_tags is not None else 1)
+    drawn = _add_drawings(result, portrait, members, listed, 0.75 if tagged else 1)
     if drawn < listed:
         result.omitted.append(f"Links are drawn for the {drawn:,} largest communities only.")
-    _add_person_tags(result, members, listed, person_tags)
+    _add_person_tags(result, portrait, members, listed)
     return result
 
 
@@ -108,7 +107,7 @@ def _list(portrait: Portrait) -> Callable[[int], Any]:
 def _camps(portrait: Portrait) -> list[dict[str, Any]]:
     people, counts = portrait.camps.groups.sizes.tolist(), np.bincount(portrait.camp).tolist()
     people.append(int(np.count_nonzero(portrait.whole.membership_counts)) - sum(people))
-    names = [*enumerate(portrait.camp_labels, 1), (None, "all smaller camps")]
+    names = [*enumerate(portrait.camp_labels), (None, "all smaller camps")]
     return [
         {"number": number, "label": label, "share": size / len(portrait.whole.people), "communities": count}
         for (number, label), size, count in zip(names, people, counts, strict=False)
@@ -120,7 +119,7 @@ def _first_of_each(rows: pl.DataFrame, count: int) -> pl.DataFrame:
     if count >= len(rows):
         return rows
     ranks = np.cumsum(np.bincount(rows["rank"].to_numpy()))
-    return rows.filter(pl.col("rank") < np.searchsorted(ranks, count, side="right"))
+    return rows.filter(pl.col("rank") < int(np.searchsorted(ranks, count, side="right")))
 
 
 def _add_members(result: Explored, portrait: Portrait, listed: int) -> pl.DataFrame:
@@ -196,11 +195,11 @@ def _links_among(portrait: Portrait, members: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame({"community": community[entry], "pair": high * (high - 1) // 2 + low}).sort("community", "pair")
 
 
-def _add_person_tags(result: Explored, members: pl.DataFrame, listed: int, tags: pl.Series | None) -> None:
+def _add_person_tags(result: Explored, portrait: Portrait, members: pl.DataFrame, listed: int) -> None:
     def build(count: int) -> Any:
-        if tags is None:
+        if portrait.listed.themes is None:
             return None
         rows = _first_of_each(members, count)
-        return {"start": _starts(rows, listed), "line": tags.gather(rows["person"])}
+        return {"start": _starts(rows, listed), "line": tag_lines.person_tags(portrait.listed, rows["person"])}
 
-    result.add("tags", build, len(members), 1, 4)
+    result.add("tags", build, len(members), 1, 6)

@@ -13,6 +13,8 @@ from coterie.reporting.sweep_figures import setting, sweep_name
 from coterie.reporting.theme_figures import judged
 from coterie.sizes import Size
 
+_NOTABLE_CAMP = 0.05
+
 
 def of_result(run: Run, portrait: Portrait | None, desirable: Size) -> Iterator[str]:
     if portrait is None:
@@ -20,10 +22,11 @@ def of_result(run: Run, portrait: Portrait | None, desirable: Size) -> Iterator[
         yield "The network may have too few links for groups of this size; `coterie detect --size any` allows pairs."
         return
     found, scores = portrait.whole, run.scores
-    placed = np.count_nonzero(found.membership_counts)
+    typical = int(found.sizes[len(found) // 2])
+    placed = int(np.count_nonzero(found.membership_counts))
     yield (
         f"{_everyone(placed, len(found.people))} fall into {counted(len(found), 'community', 'communities')}"
-        f"{', which overlap' * found.overlapping}. The typical one has {whole(np.median(found.sizes))} members, and "
+        f"{', which overlap' * found.overlapping}. The typical one has {counted(typical, 'member')}, and "
         f"the largest {whole(found.sizes[0])}."
     )
     yield from _camps(portrait)
@@ -57,6 +60,9 @@ def _camps(portrait: Portrait) -> Iterator[str]:
     shares = portrait.camps.groups.sizes / len(portrait.whole.people)
     if len(shares) < 2 or portrait.camp.max() + 1 == len(portrait.whole):
         return
+    if shares[0] < _NOTABLE_CAMP:
+        yield f"The communities form no large camps: the largest holds {percent(shares[0])} of all people."
+        return
     named = [
         f"{_quoted(label)} ({percent(share)})" for label, share in zip(portrait.camp_labels[:3], shares, strict=False)
     ]
@@ -77,7 +83,7 @@ def of_comparison(runs: Sequence[Run], agreement: Chart | None, desirable: Size)
         yield f"{_named(leaders, 'comes', 'come')} closest to the known groups, with an F1 of {decimal(value)}."
     yield from _modularity(runs)
     if agreement and not np.isnan(agreement.matrix).all():
-        one, other = np.unravel_index(np.nanargmax(agreement.matrix), agreement.matrix.shape)
+        one, other = divmod(int(np.nanargmax(agreement.matrix)), len(agreement.rows))
         yield (
             f"The two that agree most are {_quoted(agreement.rows[one])} and {_quoted(agreement.rows[other])}: "
             f"a person's community under one overlaps that under the other by {percent(agreement.matrix[one, other])}."
@@ -118,6 +124,9 @@ def of_sweep(sweep: Sequence[Run], desirable: Size) -> Iterator[str]:
     if not finished:
         return
     counts = [value_of(run, "communities") for run in finished]
+    if not any(counts):
+        yield f"No communities are found at any setting of {sweep_name(sweep)}, such as {_quoted(finished[0].label)}."
+        return
     leaders, value = _leaders(finished, "coverage")
     number = f"runs from {whole(min(counts))} to {whole(max(counts))}"
     where = "the same throughout" if len(leaders) == len(finished) else f"highest at {_settings(leaders)}"

@@ -107,15 +107,15 @@ def portraits_of(network: Network, runs: Sequence[Run], tags: str | None, seed: 
     ]
 
 
-def per_group(rows: pl.DataFrame, gathered: pl.Expr, groups: int, key: str = "community") -> pl.Series:
-    """One value from the rows of each group from 0 to `groups - 1`; null where it has none."""
-    values = rows.group_by(key).agg(value=gathered)
-    every = pl.int_range(groups, dtype=values[key].dtype, eager=True).to_frame(key)
-    return every.join(values, on=key, how="left", maintain_order="left")["value"]
+def per_group(rows: pl.DataFrame, gathered: pl.Expr, groups: int) -> pl.Series:
+    """One value from the rows of each `community` from 0 to `groups - 1`; null where it has none."""
+    values = rows.group_by("community").agg(value=gathered).cast({"community": pl.Int64})
+    every = pl.int_range(groups, eager=True).to_frame("community")
+    return every.join(values, on="community", how="left", maintain_order="left")["value"]
 
 
 def _inner_strengths(graph: Graph, groups: Communities) -> np.ndarray:
-    indptr, members = np.require(groups.indptr, np.int64, "CW"), np.require(groups.members, np.int32, "CW")
+    indptr, members = groups.indptr.astype(np.int64), groups.members.astype(np.int32)  # the kernel's one signature
     inner = np.empty(len(members))
     over_rows(inner_strengths, indptr, graph, indptr, members, inner)
     return inner
@@ -131,7 +131,7 @@ def _named_camps(network: Network, communities: Communities, seed: int) -> tuple
     camp, main = find_camps(network, communities, seed), communities.main_community()
     of_person = np.where(main >= 0, camp[main], -1)
     people = np.bincount(of_person[main >= 0])
-    named = min(max(np.count_nonzero(people >= _LEAST_CAMP * people.sum()), 1), _MOST_CAMPS)
+    named = min(max(int(np.sum(people >= _LEAST_CAMP * people.sum())), 1), _MOST_CAMPS)
     members = np.flatnonzero((of_person >= 0) & (of_person < named)).astype(np.int32)
     members = members[np.argsort(of_person[members], kind="stable")]
     return np.minimum(camp, named), Communities(network.people, offsets(people[:named]), members)

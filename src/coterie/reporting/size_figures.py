@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from coterie.reporting.charts import COLOURS, GREY, Chart
+from coterie.io.colours import PALETTE
+from coterie.reporting.charts import GREY, Chart
 from coterie.reporting.measures import decimal, percent, span, value_of, whole
 from coterie.reporting.runs import Run
 from coterie.sizes import Size
 
 _BANDS = ("1-3", "4-9", "10-150", "151+")
 _BAND_NAMES = ("1–3", "4–9", "10–150", "over 150")
-_BAND_COLOURS = (GREY, "#56b4e9", "#0072b2", "#e69f00")
+_BAND_COLOURS = (GREY, PALETTE[4], PALETTE[0], PALETTE[1])  # the desirable sizes in two blues
 _RANGES = {"1–3": 1, "4–9": 4, "10–19": 10, "20–50": 20, "51–100": 51, "101–150": 101, "151–500": 151, "501+": 501}
 _MEMBERS = "members"
 _MOST_SIDE_BY_SIDE = 4
@@ -86,7 +87,7 @@ def _by_band(
     values = [[run.scores["bands"][band][key] for band in _BANDS] for run in runs]
     chart, labels = partial(Chart, name, title, caption), [run.label for run in runs]
     if len(runs) == 1:
-        return chart("bars", _MEMBERS, _BAND_NAMES, labels, [[value] for value in values[0]], axis, shown, COLOURS)
+        return chart("bars", _MEMBERS, _BAND_NAMES, labels, [[value] for value in values[0]], axis, shown)
     if key == "triangle_participation":  # means, which cannot be stacked
         return chart("grid", "method", labels, _BAND_NAMES, values, _MEMBERS, shown)
     return chart("bars", "method", labels, _BAND_NAMES, values, axis, shown, _BAND_COLOURS)

@@ -37,12 +37,13 @@ def sweep_figures(sweep: Sequence[Run]) -> list[Chart]:
     stem, name = re.sub(r"\W+", "-", " ".join(("sweep", *varied))), sweep_name(sweep)
     source = "(Figure 1)" if varied == ("caa", "grow") else ""
     sizes = size_counts(f"{stem}-sizes", f"Sizes by {name}", source, finished, [setting(run) for run in finished])
-    return [sizes, _counts(stem, sweep, "(Figure 2)" if varied == ("caa", "overlap") else ""), _scores(stem, sweep)]
+    counts = _counts(stem, sweep, "(Figure 2)" if varied == ("caa", "overlap") else "")
+    return [sizes, counts, _scores(stem, sweep)] if any(run.communities for run in finished) else [counts]
 
 
 def _counts(stem: str, sweep: Sequence[Run], source: str) -> Chart:
     counts = {"communities": [value_of(run, "communities") for run in sweep]}
-    cliques = [run.communities.choices.get("cliques") if run.communities else None for run in sweep]
+    cliques = [run.communities.choices.get("cliques_kept") if run.communities else None for run in sweep]
     if any(cliques):
         counts["cliques kept"] = cliques
     known = [count for series in counts.values() for count in series if count is not None]

@@ -63,8 +63,11 @@ def methods_table(title: str, runs: Sequence[Run], desirable: Size, notes: Seque
     keys = [f"{mark} {meaning}" for mark, meaning in MARKS.items() if any(cell.mark == mark for cell in cells)]
     if any(cell.best for cell in cells):
         keys.append("Bold is the highest in its column, among the figures that are not met by construction.")
-    if seeds := max(len(run.repeats) for run in runs if run.repeats) if any(c.spread for c in cells) else 0:
-        keys.append(f"With ±, the mean and standard deviation over up to {seeds} seeds. Charts by size show one seed.")
+    if (seeds := max((len(run.repeats) for run in runs), default=0)) > 1:
+        keys.append(
+            f"Figures are means over up to {seeds} seeds, ± their standard deviation where they vary. The explorer, "
+            "the agreement and the charts by size and of themes show the first seed."
+        )
     return Table(title, ("Method", *(measure.name for measure in measures)), rows, (*keys, *notes))
 
 
@@ -89,7 +92,7 @@ def _score(run: Run, measure: Measure, desirable: Size, best: str | None) -> Cel
         mark=mark,
         best=text == best and not mark,
         share=value if measure.shown is percent else None,
-        spread="" if spread is None else measure.shown(spread),
+        spread=measure.shown(spread) if spread else "",
     )
 
 

@@ -19,13 +19,14 @@ def community_tags(grouping: Grouping, most: int = 20) -> pl.Series:
     return per_group(rows.with_columns(line=counts), pl.col("line").str.join(", "), len(grouping.groups))
 
 
-def person_tags(grouping: Grouping) -> pl.Series:
-    """Each person's ten most used tags."""
+def person_tags(grouping: Grouping, people: pl.Series) -> pl.Series:
+    """The ten most used tags of each of these people."""
     assert grouping.themes is not None
-    rows, people = grouping.themes.person_tags, grouping.network.people
+    wanted = grouping.network.people.ids.gather(people).to_frame("node")
+    rows = grouping.themes.person_tags.join(wanted, on="node", how="semi", maintain_order="left")
     line = pl.format(_COUNTED, "tag", _uses()) if (rows["uses"] != 1).any() else pl.col("tag")
-    rows = rows.select(person=people.locate(rows["node"]), line=line)
-    return per_group(rows, pl.col("line").str.join(", "), len(people), "person")
+    lines = rows.with_columns(line=line).group_by("node").agg(pl.col("line").str.join(", "))
+    return wanted.join(lines, on="node", how="left", maintain_order="left")["line"]
 
 
 def themes(grouping: Grouping) -> pl.Series:

@@ -6,8 +6,9 @@ from itertools import islice
 import numpy as np
 import polars as pl
 
+from coterie.io.colours import PALETTE
 from coterie.reporting import tag_lines
-from coterie.reporting.charts import COLOURS, GREY, Chart
+from coterie.reporting.charts import GREY, Chart
 from coterie.reporting.measures import percent, span
 from coterie.reporting.portraits import Grouping, Portrait
 from coterie.reporting.runs import Run
@@ -41,7 +42,7 @@ def theme_figures(runs: Sequence[Run], desirable: Size) -> list[Chart]:
 def _beside_shuffled(runs: Sequence[Run], key: str, name: str, title: str, caption: str, axis: str) -> Chart:
     values = [[run.themes[key], run.themes["shuffled"][key]] for run in runs]
     labels, series = [run.label for run in runs], ["as found", "members shuffled"]
-    return Chart(name, title, caption, "pairs", "method", labels, series, values, axis, percent, (COLOURS[0], GREY))
+    return Chart(name, title, caption, "pairs", "method", labels, series, values, axis, percent, (PALETTE[0], GREY))
 
 
 def theme_tables(runs: Sequence[Run], portraits: Sequence[Portrait]) -> list[Table]:
@@ -87,7 +88,7 @@ def _example(portrait: Portrait) -> Table | None:
         return None
     community = themes.sort(-pl.col("people"), "community")["community"][0]
     members = listed.members.filter(community=community)["person"]
-    tags, names = tag_lines.person_tags(listed).gather(members), listed.network.people.shown().gather(members)
+    tags, names = tag_lines.person_tags(listed, members), listed.network.people.shown().gather(members)
     rows = [(name, [words(line)]) for name, line in zip(names, tags, strict=True) if line][:_EXAMPLE_MEMBERS]
     rows.append(("The community", [words(tag_lines.community_tags(listed)[community])]))
     note = (
@@ -105,7 +106,7 @@ def _large_groups(portraits: Sequence[Portrait]) -> Table:
         rows += _top_tags(portrait.listed, {c: f"{portrait.run.label}, community {c}" for c in chosen.tolist()})
     first = portraits[0]
     camps = np.flatnonzero(first.camps.groups.sizes > JUDGED_SIZE.most)[:4].tolist()
-    rows += _top_tags(first.camps, {camp: f"{first.run.label}, camp {camp + 1}" for camp in camps})
+    rows += _top_tags(first.camps, {camp: f"{first.run.label}, camp {camp}" for camp in camps})
     note = (
         "The largest, middle and smallest of the communities of over 150, and the largest camps. In groups this large "
         "the commonest tags are often everyone's, and no theme. (Table IV)"

@@ -41,5 +41,5 @@ function captions(wanted, width, most) {
 }
 
 // A camp has a number as well as a colour, so colours may repeat and nobody needs to tell them apart.
-const campClass = (camp) => (camp.number ? `camp-${(camp.number - 1) % CAMP_COLOURS}` : "camp-rest");
-const campBadge = (camp) => html("span", { class: `badge ${campClass(camp)}`, title: camp.label }, camp.number || "·");
+const campClass = (camp) => (camp.number === null ? "camp-rest" : `camp-${camp.number % CAMP_COLOURS}`);
+const campBadge = (camp) => html("span", { class: `badge ${campClass(camp)}`, title: camp.label }, camp.number ?? "·");

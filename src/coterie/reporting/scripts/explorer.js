@@ -11,7 +11,7 @@ async function openRun(run) {
   byId("explorer").ariaBusy = "true";
   const list = await block(run, "list");
   Object.assign(view, { run, list, camp: null, found: null, selected: list.opening });
-  byId("omitted").replaceChildren(...JSON.parse(byId(`data-${run}-omitted`).textContent).map(note));
+  byId("omitted").textContent = JSON.parse(byId(`data-${run}-omitted`).textContent).join(" ");
   showCamp();
   await Promise.all([select(list.opening), runSearch()]);
   byId("explorer").ariaBusy = "false";

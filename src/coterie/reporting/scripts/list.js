@@ -4,8 +4,7 @@ const PAGE = 100;
 
 function sortedBy(list, communities, { key, falling }) {
   const values = list[key];
-  const collator = new Intl.Collator("en");
-  const order = key === "label" ? collator.compare : (one, other) => one - other;
+  const order = key === "label" ? new Intl.Collator("en").compare : (one, other) => one - other;
   const valueOf = values ? (community) => values[community] : (community) => community;
   return communities.toSorted((one, other) => (falling ? -1 : 1) * order(valueOf(one), valueOf(other)));
 }

@@ -48,7 +48,7 @@ function heapsByCamp(list, discs, ties) {
     pack(heap.discs, heap.discs.at(-1).radius / 3);
     heap.radius = centre(heap.discs) + gap / 2;
   }
-  const weight = (heap) => (heap.camp.number ? heap.radius : 0); // the smaller camps go to the edge
+  const weight = (heap) => (heap.camp.number === null ? 0 : heap.radius); // the smaller camps go to the edge
   pack(drawn.sort((one, other) => weight(other) - weight(one)), gap, 1.5);
   for (const heap of drawn) {
     for (const disc of heap.discs) Object.assign(disc, { x: disc.x + heap.x, y: disc.y + heap.y });
@@ -78,8 +78,9 @@ function communityCircle(list, { community, x, y, radius }, select) {
 
 // Every camp shows its number, and the largest also the start of their label.
 function campCaptions(heaps) {
-  const numbers = heaps.map(({ x, y, radius, camp }) => svg("text", { x, y: y - radius + 4, class: "number" }, camp.number || ""));
-  const words = heaps.map(({ x, y, radius, camp }) => {
+  const numbers = heaps.map(({ x, y, radius, camp }) => svg("text", { x, y: y - radius + 4, class: "number" }, camp.number));
+  const roomy = heaps.filter((heap) => heap.radius > 20).sort((one, other) => other.camp.share - one.camp.share);
+  const words = roomy.map(({ x, y, radius, camp }) => {
     const terms = camp.label.replace(/^around | \(no clear theme\)$| and more$/g, "").split(", ").slice(0, radius > 90 ? 2 : 1);
     return { x, y: y + Math.max(radius / 2, 8), text: shortened(terms.join(", "), Math.max(14, Math.floor(radius / 3.5))) };
   });
