@@ -23,6 +23,7 @@ TWO = {frozenset("123"), frozenset("45")}
         ",account,party / 0,1,D / 1,2,D / 2,3,D / 3,4,R / 4,5,R / 5,6,NA",
         "Our groups /  / node,community / 1,0.0 / 2,0.0 / node,community / 3,0.0 / 4,1.0 / 5,1.0",
         ",0 / 1,7 / 2,7 / 3,7 / 4,8 / 5,8",
+        "who,label / 1,7 / 2,7 / 3,7 / 4,8 / 5,8",
         "1 7 / 2 7 / 3 7 / 4 8 / 5 8",
         "who,side / 1,l / 2,l / 3,l / 4,r / 5,r",
         "# v2.8 / # node_id module flow / 1 1 0.2 / 2 1 0.2 / 3 1 0.2 / 4 2 0.2 / 5 2 0.2",

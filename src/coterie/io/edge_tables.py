@@ -1,5 +1,6 @@
 """Tables of links, from one file or several, to an `EdgeList`."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from coterie.io.link_columns import LinkColumns, knows_links, konect_kind, link_
 from coterie.io.matrix_tables import is_matrix, read_matrix
 from coterie.io.numbering import grown
 from coterie.io.options import ReadOptions
+from coterie.io.sources import head_bytes, name_of
 from coterie.io.tables import Table, open_table
 from coterie.io.weights import weights_in
 from coterie.linking import EdgeList
@@ -24,12 +26,24 @@ from coterie.people import People
 from coterie.progress import Update, bar, counted
 
 LINK_SHEETS = ("edges", "links", "edgelist", "ties", "connections")
+_NOT_TABLES = {  # these split into cells too, which would give a network of nonsense
+    "JSON that holds no posts": rb'\{\s*["}]|\[\s*[\[{\]]',
+    "a list as Python prints it": rb"\[?\(('[^']*'|\d+), ",
+    "a web page or XML of an unknown kind": rb"<(!doctype|html|\?xml)",
+    "in the DOT language": rb"(strict\s+)?(di)?graph(\s+\S+)?\s*\{",
+    "in UCINET's DL format": rb"dl[\s,]+n\s*=",
+    "a PDF": rb"%pdf-",
+}
 _LONG_FILE = 20  # rows
 _SLOW_FILE = 2_000_000  # rows, from which a bar is shown
 _LACKING = "a link needs two ids, and one is missing; fill it in or delete the row"
 
 
 def open_links(path: Path, options: ReadOptions) -> Table:
+    start = head_bytes(path, 200).removeprefix(codecs.BOM_UTF8).lstrip()
+    for kind, pattern in _NOT_TABLES.items():
+        if re.match(pattern, start, re.IGNORECASE):
+            raise InputError(f"{name_of(path)} is {kind}; save the network as CSV, GraphML or GEXF")
     return open_table(path, options.encoding, header=options.header, knows=knows_links(options), sheets=LINK_SHEETS)
 
 

@@ -25,6 +25,7 @@ _ENDS = {  # the word for where a link starts, and those for where it then ends
 _NUMBERED = re.compile(r"(node|vertex|user|userid|person|actor|id|nodeid|name|character|account|author|v|x)(1|a)(id)?")
 _LETTERS = (["u", "v"], ["i", "j"], ["0", "1"])
 _WEIGHTS = ("weight", "weights", "edgeweight", "linkweight", "wt", "w", "strength", "count", "frequency", "value")
+_ARROWS = ("->", "-->", "=>", ">", "→", "-", "--", "<->")
 _EDGE_DATA = re.compile(r"\{('.*)?\}")
 _KONECT = ("sym", "asym", "bip")
 
@@ -119,6 +120,12 @@ def _ends(table: Table, options: ReadOptions) -> tuple[int, int]:
     if len(order) == 2:
         order.sort()
     named = named_ends(table.plain_names)
+    if (
+        len(order) > 2
+        and table.sample
+        and (table.name.endswith(".sif") or all(row[1] in _ARROWS for row in table.sample))
+    ):
+        named = named or (0, 2)  # the kind of link stands between its ends
     if source is None:
         source = next(at for at in (*(named or ()), *order) if at != target)
     if target is None:

@@ -131,6 +131,8 @@ def _columns(table: Table) -> tuple[int, int]:
     """The columns of the node and its community."""
     community = table.position(*COMMUNITY_NAMES)
     node = next((at for name in ID_NAMES if (at := table.position(name)) is not None), None)
+    if community is None and node is not None and table.plain_names[node] == "label":
+        node, community = None, node
     if community is None and named_ends(table.plain_names):
         raise InputError(f"{table.name} is a table of links, not of communities; {_FORMS}")
     rest = [at for at in range(len(table.columns)) if at not in (node, community)]
