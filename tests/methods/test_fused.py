@@ -87,7 +87,7 @@ def test_links_place_people_with_no_attributes_and_attributes_those_with_no_link
 
 def test_bounds_are_refused_beside_groups():
     with pytest.raises(OptionError, match="no size bounds"):
-        detect(random_attributed(0), "fused", groups=2, size=(2, 5))
+        detect(random_attributed(0), "fused", groups=2, size=(4, 150))
 
 
 @pytest.mark.parametrize(("name", "least"), [("cora", 0.56), ("twitter-olympics", 0.95), ("webkb", 0.36)])

@@ -77,6 +77,7 @@ class _Classes:
         return self._splits[key]
 
     def choose_evidence(self, count: int) -> tuple[str, str]:
+        self.figures.clear()
         if not self.points.any():
             return LINKS, "no attribute tells people apart"
         if not len(self.graph.indices):
@@ -88,7 +89,7 @@ class _Classes:
             return LINKS, "linked people are no more alike than others"
         if self._joint_fit(self.split(LINKS, count, 2)) > self._joint_fit(self.split(BOTH, count)):
             return LINKS, "the attributes' classes cut across those of the links"
-        return BOTH, "the links follow the attributes"
+        return BOTH, "linked people are alike, and the two fit best together"
 
     def choose_count(self, evidence: str) -> int:
         """The fewest classes with nearly the best modularity; from attributes alone, where their spectrum drops."""

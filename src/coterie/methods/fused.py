@@ -24,7 +24,7 @@ def fused(
     k-means on attributes that were smoothed over the links. Where the two disagree, the clearer is used alone, and
     `choices` says which and why.
     """
-    if groups is not None and (size != HUMAN_SIZE or resolution != 1):
+    if groups is not None and (size is not HUMAN_SIZE or resolution != 1):  # also 4-150, if it was asked for
         raise OptionError("broad classes have no size bounds or resolution; leave out either those or --groups")
     profiles = profiles_of(attributes_of(network))
     if groups is None:
