@@ -1,4 +1,5 @@
 import pickle
+from itertools import pairwise
 
 import igraph
 import networkx as nx
@@ -74,7 +75,7 @@ def test_labels_keep_their_places_when_people_are_filtered_out():
 
 def test_keys_with_the_same_text_stay_distinct():
     keys = [1, "1", " 1", "1 (int)", "", "\ud800", "\\ud800"]
-    rows = list(zip(keys, keys[1:], strict=False))
+    rows = list(pairwise(keys))
     for data in (nx.Graph(rows), nx.Graph(rows[::-1])):
         network = coterie.read(data)
         assert set(network.nodes) == set(keys)

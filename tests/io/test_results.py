@@ -3,6 +3,7 @@ import resource
 import tempfile
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -57,7 +58,7 @@ def result():
 @given(IDS)
 @example(AWKWARD)
 def test_any_ids_survive_each_writer_and_its_reader(extension, ids):
-    network = network_of([(a, b, 0.1 + len(a)) for a, b in zip(ids, ids[1:-1], strict=False)], nodes=ids)
+    network = network_of([(a, b, 0.1 + len(a)) for a, b in pairwise(ids[:-1])], nodes=ids)
     found = communities_of(network, [ids[:2], ids[1:-1]])
     with tempfile.TemporaryDirectory() as folder:
         write_communities(path := Path(folder, f"groups{extension}"), network, found)
@@ -69,13 +70,13 @@ def test_any_ids_survive_each_writer_and_its_reader(extension, ids):
 
 @settings(max_examples=15)
 @given(IDS, st.booleans())
-@example([text for text in AWKWARD if text != "node"], True)
+@example(AWKWARD, True)
 def test_a_folder_gives_back_its_network(ids, directed):
     graph = (nx.DiGraph if directed else nx.Graph)()
     graph.add_nodes_from(
         (node, {"label": f"={node}", "age": 20 + place, "tags": ["#a"]}) for place, node in enumerate(ids)
     )
-    graph.add_weighted_edges_from((a, b, len(a) / 3) for a, b in zip(ids, ids[1:-1], strict=False))
+    graph.add_weighted_edges_from((a, b, len(a) / 3) for a, b in pairwise(ids[:-1]))
     rule = "directed" if directed else "any"
     network = coterie.read(graph, links=rule)
     with tempfile.TemporaryDirectory() as folder:

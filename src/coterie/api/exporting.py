@@ -38,12 +38,13 @@ def export(
     community's topic is in `community_label`, unless `labels` is false. `options` are those of `read`.
     """
     require(isinstance(seed, int) and 0 <= seed < 2**32, "seed", "from 0 to 4294967295", seed)
-    if output is not None:
-        check_output(Path(output), _inputs(data, communities, options))
+    path = None if output is None else Path(output).expanduser()
+    if path is not None:
+        check_output(path, _inputs(data, communities, options))
     network, found = read_both(data, communities, options)
     details = _details(network, found, labels=labels, seed=seed)
-    if output is not None:
-        write_communities(Path(output), network, found, rows=membership_rows(found).hstack(details))
+    if path is not None:
+        write_communities(path, network, found, rows=membership_rows(found).hstack(details))
         log.info(f"Wrote {output}: {found.headline()}.")
     return found.to_frame().hstack(details)
 

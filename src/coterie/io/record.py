@@ -16,8 +16,8 @@ from coterie.progress import log
 FORMAT_VERSION = 1
 _KIND = "coterie communities"
 _MOST_BYTES = 1 << 30
-_FIELDS = {"method": str | None, "options": dict, "choices": dict, "per_community": dict, "per_person": list}
-_FIELDS |= {"reading": dict, "fingerprint": str | None}
+_FIELDS: dict[str, Any] = {"method": str | None, "fingerprint": str | None, "per_person": list}
+_FIELDS |= dict.fromkeys(("options", "choices", "per_community", "reading"), dict)
 
 
 def record_path(path: Path) -> Path:

@@ -122,7 +122,8 @@ def _numbered(sources: Column, targets: Column, origin: str) -> tuple[People, np
         keys = both.unique().sort()
         people = numbered_people(keys)
     places = both.to_frame().join(keys.to_frame().with_row_index(), on="key", how="left", maintain_order="left")
-    return people, *places["index"].cast(pl.Int32).to_numpy().reshape(2, -1)
+    numbers = places["index"].cast(pl.Int32).to_numpy()
+    return people, numbers[: len(starts)], numbers[len(starts) :]
 
 
 def _typed(column: Column, origin: str) -> pl.Series | list[Any]:

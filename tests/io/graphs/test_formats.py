@@ -44,6 +44,8 @@ def test_entities_are_refused(read, tmp_path, root):
         ("net", "1 2\n", r"\*Vertices"),
         ("net", "*Vertices 2\n*Egdes\n1 2\n", "line 2.*egdes"),
         ("gdf", "a,b\n", "nodedef>"),
+        ("gdf", "", "empty"),
+        ("gdf", SAMPLES["gdf"].replace("false", "FALSCH"), "line 8: .*FALSCH"),
         ("gdf", "nodedef>name,label\na,Portland, OR\n", "line 2: 3 cells under 2"),
         ("gdf", "nodedef>name,label\na,'open\n", "line 2: a quote is never closed"),
         ("mtx", "%%MatrixMarket matrix coordinate real general\n4000000000 4000000000 1\n1 1 1\n", "past the limit"),
@@ -51,6 +53,7 @@ def test_entities_are_refused(read, tmp_path, root):
         ("mtx", "%%MatrixMarket matrix coordinate real general\n2 3 1\n1 1 1\n", "2 by 3"),
         ("mtx", SAMPLES["mtx"].replace("2.5", "2,5"), "line 4: '1 2 2,5'"),
         ("mtx", SAMPLES["mtx"][:-6], "Truncated"),
+        ("mtx", SAMPLES["mtx"].replace("2.5", "2.500.000"), "line 4"),
     ],
     ids=lambda value: value[:20],
 )
@@ -91,9 +94,10 @@ def test_gexf_lists_and_weights_over_time(read):
         "gexf",
         """<gexf><graph><attributes class="node"><attribute id="t" title="tags" type="liststring"/></attributes>
         <attributes class="edge" mode="dynamic"><attribute id="w" title="Weight" type="float"/></attributes>
-        <node id="a"><attvalue for="t" value="#x|#y"/></node><node id="b"><attvalue for="t" value='[#y, "p, q"]'/></node>
-        <edge source="a" target="b"><attvalue for="w" value="2" start="1"/><attvalue for="w" value="3" start="2"/></edge>
-        </graph></gexf>""",
+        <node id="a"><attvalue for="t" value="#x|#y"/></node>
+        <node id="b"><attvalue for="t" value='[#y, "p, q"]'/></node>
+        <edge source="a" target="b"><attvalue for="w" value="2" start="1"/><attvalue for="w" value="3" start="2"/>
+        </edge></graph></gexf>""",
     )
     assert links(network) == {("a", "b"): 5}
     assert network.attributes.names.to_list() == ["#x", "#y", "tags=p, q"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from coterie.io import sources
 from coterie.io.graph_input import GraphInput, weight_among
-from coterie.io.graphs.listing import Listing, Malformed, given_weight
+from coterie.io.graphs.listing import Listing, Malformed, given_weight, is_directed
 from coterie.io.options import ReadOptions
 
 _HEADER = re.compile(r"\s*(node|edge)def>", re.IGNORECASE)
@@ -26,7 +26,7 @@ def read(path: Path, options: ReadOptions) -> GraphInput:
     columns: Columns = {}
     for number, line in sources.numbered_lines(path, options.encoding):
         try:
-            if header := _HEADER.match(line):
+            if ">" in line and (header := _HEADER.match(line)):
                 columns = _columns(line[header.end() :])
                 if header[1].lower() == "node":
                     add_row = _node_adder(listing, columns)
@@ -39,6 +39,8 @@ def read(path: Path, options: ReadOptions) -> GraphInput:
                 add_row(_row(line, len(columns)))
         except Malformed as fault:
             raise listing.fault(number, fault) from None
+    if add_row is None:
+        raise listing.fault(1, "the file is empty; export it again")
     return listing.finish(weight)
 
 
@@ -54,7 +56,9 @@ def _columns(header: str) -> Columns:
 
 def _row(line: str, width: int) -> list[str]:
     cells = _quoted_cells(line) if '"' in line or "'" in line else line.split(",")
-    if len(cells) > width and "".join(cells[width:]).strip():
+    if len(cells) == width:
+        return cells
+    if "".join(cells[width:]).strip():
         raise Malformed(f"{len(cells)} cells under {width} columns; put quotes round text that holds a comma")
     return cells + [""] * (width - len(cells))
 
@@ -88,14 +92,16 @@ def _edge_adder(
 ) -> Callable[[list[str]], None]:
     if len(columns) < 2:
         raise Malformed("`edgedef>` needs the columns node1 and node2, with a comma between; add them")
-    directed = next((name for name in columns if name.lower() == "directed"), None)
-    position = {name: place for place, name in enumerate(columns)}
+    names = list(columns)
+    directed = next((name for name in names if name.lower() == "directed"), None)
+    if directed is None and weight is None:
+        return lambda cells: listing.link(cells[0], cells[1], False)
 
-    def cell(cells: list[str], name: str | None) -> str:
-        return "" if name is None else cells[position[name]].strip() or columns[name] or ""
+    def cell(cells: list[str], name: str | None) -> str | None:
+        return None if name is None else cells[names.index(name)].strip() or columns[name]
 
     def add(cells: list[str]) -> None:
-        arrow = cell(cells, directed).lower() in ("true", "1")
-        listing.link(cells[0], cells[1], arrow, given_weight(cell(cells, weight) or None, options))
+        arrow = is_directed(cell(cells, directed) or "")
+        listing.link(cells[0], cells[1], arrow, given_weight(cell(cells, weight), options))
 
     return add

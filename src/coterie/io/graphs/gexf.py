@@ -5,15 +5,13 @@ import re
 from pathlib import Path
 
 from coterie.io.graph_input import GraphInput, weight_among
-from coterie.io.graphs.listing import as_weight, given_weight
+from coterie.io.graphs.listing import as_weight, given_weight, is_directed
 from coterie.io.graphs.xml_reading import Closing, Tag, XmlReader
 from coterie.io.options import ReadOptions
 
 
 def read(path: Path, options: ReadOptions) -> GraphInput:
-    reader = _Gexf(path, options)
-    reader.parse()
-    return reader.listing.finish(reader.weight)
+    return _Gexf(path, options).read()
 
 
 class _Gexf(XmlReader):
@@ -21,18 +19,17 @@ class _Gexf(XmlReader):
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(path, options)
-        self.weight: str | None = None
         self._titles: dict[str, dict[str, str]] = {"node": {}, "edge": {"weight": "weight"}}  # by attribute id
         self._defaults: dict[str, dict[str, str]] = {"node": self.listing.defaults, "edge": {}}  # by title
         self._lists: set[str] = set()  # titles of the node attributes that hold lists
         self._kind, self._title = "node", ""  # of the attribute being declared
-        self._edge_type = "undirected"
+        self._directed = False
         self._nodes: list[int] = []  # the open ones; they nest
         self._in_edge = False
         self._weight_so_far = 0.0
 
     def on_graph(self, tag: Tag) -> None:
-        self._edge_type = tag.get("defaultedgetype", "undirected")
+        self._directed = is_directed(tag.get("defaultedgetype", ""))
 
     def on_attributes(self, tag: Tag) -> None:
         self._kind = "edge" if tag.get("class") == "edge" else "node"
@@ -56,7 +53,7 @@ class _Gexf(XmlReader):
             self.weight = weight_among(self._titles["edge"].values(), self.options, self.listing.origin)
         text = self._defaults["edge"].get(self.weight or "")
         text = tag.get("weight", text) if self.weight == "weight" else text
-        directed = tag.get("type", self._edge_type).lower() == "directed"
+        directed = is_directed(tag["type"]) if "type" in tag else self._directed
         self.listing.link(tag["source"], tag["target"], directed, given_weight(text, self.options))
         self._in_edge, self._weight_so_far = True, 0.0
         return self._end_edge

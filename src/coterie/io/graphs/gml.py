@@ -21,12 +21,12 @@ from coterie.io import sources
 from coterie.io.atomic import naming_faults
 from coterie.io.graph_input import GraphInput, assembled, ends_of_igraph, weight_among
 from coterie.io.graphs.labels import decoded, labelled
-from coterie.io.graphs.listing import whole_text
+from coterie.io.graphs.listing import Malformed, is_directed, whole_text
 from coterie.io.options import ReadOptions
 from coterie.people import People
 
 _REFERENCES = ("id", "source", "target")
-_ARROW = "coterieDirected"
+_ARROW = "directedAsWritten"
 _QUOTE = '"'
 _UNSAFE = re.compile(
     r'"[^"]*+"|#[^\n]*+'  # a string or a comment, inside which nothing is a key
@@ -50,7 +50,7 @@ def read(path: Path, options: ReadOptions) -> GraphInput:
         *ends_of_igraph(graph),
         weights=None if weight is None else _restored(weight, graph.es[weight], texts),
         weight=weight,
-        arrows=_arrows(graph),
+        arrows=_arrows(graph, origin),
         columns=columns,
         origin=origin,
         notes=notes,
@@ -105,9 +105,12 @@ def _restored(name: str, values: list[Any], texts: list[str]) -> list[Any]:
     return list(map(restored, values))
 
 
-def _arrows(graph: Any) -> np.ndarray | bool:
+def _arrows(graph: Any, origin: str) -> np.ndarray | bool:
     """Whether each edge has a direction: its own `directed`, which Gephi writes, or else the graph's."""
     default = graph[_ARROW] if _ARROW in graph.attributes() else "0"
-    if _ARROW not in graph.es.attributes():
-        return default in ("1", "true")
-    return np.array([(own or default) in ("1", "true") for own in graph.es[_ARROW]], bool)
+    try:
+        if _ARROW not in graph.es.attributes():
+            return is_directed(default)
+        return np.array([is_directed(own or default) for own in graph.es[_ARROW]], bool)
+    except Malformed as fault:
+        raise InputError(f"{origin}: {fault}") from None

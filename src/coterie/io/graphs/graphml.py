@@ -6,15 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from coterie.io.graph_input import GraphInput, weight_among
-from coterie.io.graphs.listing import Malformed, as_weight
+from coterie.io.graphs.listing import Malformed, as_weight, is_directed
 from coterie.io.graphs.xml_reading import Closing, Tag, XmlReader
 from coterie.io.options import ReadOptions
 
 
 def read(path: Path, options: ReadOptions) -> GraphInput:
-    reader = _GraphML(path, options)
-    reader.parse()
-    return reader.listing.finish(reader.weight)
+    return _GraphML(path, options).read()
 
 
 class _GraphML(XmlReader):
@@ -22,7 +20,6 @@ class _GraphML(XmlReader):
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(path, options)
-        self.weight: str | None = None
         self._names: dict[str, dict[str, str]] = {"node": {}, "edge": {}}  # of the keys, by their ids
         self._defaults: dict[str, str] = {}
         self._declared: set[str] = set()
@@ -45,7 +42,7 @@ class _GraphML(XmlReader):
     def on_graph(self, tag: Tag) -> Closing:
         if not self._directed:
             self._start_outer_graph()
-        self._directed.append(tag.get("edgedefault") == "directed")
+        self._directed.append(is_directed(tag.get("edgedefault", "")))
         self._inside.append(("graph", 0))
         return lambda: (self._directed.pop(), self._inside.pop())
 
@@ -67,7 +64,7 @@ class _GraphML(XmlReader):
     def on_edge(self, tag: Tag) -> Closing:
         if not self._directed:
             raise Malformed("an <edge> stands outside the <graph>; move it inside")
-        directed = tag["directed"].lower() in ("true", "1") if "directed" in tag else self._directed[-1]
+        directed = is_directed(tag["directed"]) if "directed" in tag else self._directed[-1]
         self._inside.append(("edge", len(self.listing.links.weights)))
         self.listing.link(tag["source"], tag["target"], directed, self._default_weight)
         return self._inside.pop

@@ -20,6 +20,8 @@ from coterie.people import People
 from coterie.progress import counted
 
 _CHECK_EVERY = 1 << 20
+_DIRECTED = dict.fromkeys(("directed", "true", "1"), True)
+_DIRECTED |= dict.fromkeys(("undirected", "mutual", "false", "0", ""), False)
 
 
 class Malformed(Exception):
@@ -73,7 +75,10 @@ class Listing:
         return self._declared[-1]
 
     def link(self, source: str, target: str, directed: bool, weight: float = math.nan) -> None:
-        self.links.add(self._node(source), self._node(target), directed, weight)
+        start, end = self._number.get(source), self._number.get(target)
+        if start is None or end is None:
+            start, end = self._node(source), self._node(target)
+        self.links.add(start, end, directed, weight)
 
     def finish(self, weight: str | None) -> GraphInput:
         nodes, declared = len(self._number), len(set(self._declared))
@@ -119,6 +124,14 @@ def as_weight(text: str) -> float:
     if not 0 <= weight < math.inf:
         raise Malformed(f"the weight {text.strip()[:40]!r} is not a number from 0 up; mend it, or use --unweighted")
     return weight
+
+
+def is_directed(word: str) -> bool:
+    """Whether a link has a direction, in the words of any format."""
+    directed = _DIRECTED.get(word.strip().lower())
+    if directed is None:
+        raise Malformed(f"cannot tell whether {word[:40]!r} means directed or undirected; mend it")
+    return directed
 
 
 def given_weight(text: str | None, options: ReadOptions) -> float:

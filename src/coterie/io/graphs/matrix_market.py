@@ -40,7 +40,8 @@ def _checked(text: str, origin: str) -> bytes:
     """SciPy reads as much of a value as looks like its type and skips the rest, so `1,5` would become 1."""
     head = _HEAD.match(text)[0]  # type: ignore[index]
     body = text[len(head) :].encode()
-    if body.translate(None, b"0123456789eE.+- \t\n") and (stray := re.search(rb"[^0-9eE.+\- \t\n]", body)):
+    suspect = body.translate(None, b"0123456789eE.+- \t\n") or b".." in body.translate(None, b"0123456789")
+    if suspect and (stray := re.search(rb"[^0-9eE.+\- \t\n]|\.[0-9]*+\.", body)):
         line = head.count("\n") + body.count(b"\n", 0, stray.start())
         shown = text.split("\n", line + 1)[line].strip()[:60]
         raise InputError(f"{origin}, line {line + 1}: {shown!r} is not a row of finite numbers; mend it")

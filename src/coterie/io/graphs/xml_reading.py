@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from coterie.errors import InputError
 from coterie.io import limits, sources
+from coterie.io.graph_input import GraphInput
 from coterie.io.graphs.listing import Listing, Malformed
 from coterie.io.options import ReadOptions
 
@@ -21,6 +22,7 @@ class XmlReader:
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self.path, self.options, self.listing = path, options, Listing(path)
+        self.weight: str | None = None  # the edge attribute that is the weight
         self._handlers = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
         self._open: list[Closing] = []
         self._parser = expat.ParserCreate()
@@ -29,7 +31,7 @@ class XmlReader:
         self._parser.StartElementHandler = self._start_root
         self._parser.EndElementHandler = self._end
 
-    def parse(self) -> None:
+    def read(self) -> GraphInput:
         parser, fed = self._parser, 0
         try:
             for block in self._blocks():
@@ -50,6 +52,7 @@ class XmlReader:
             raise
         except (LookupError, ValueError) as fault:  # how Expat refuses a declared encoding
             raise self.listing.fault(1, f"{fault}; name the encoding with --encoding") from None
+        return self.listing.finish(self.weight)
 
     def text(self, use: Callable[[str], Any]) -> Closing:
         """Gather the text of the element that has just opened, for `use` at its end."""
