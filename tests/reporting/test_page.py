@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import coterie
-from coterie.reporting import page
+from coterie.reporting import page, tables
 from coterie.reporting.page import write_report
 from coterie.reporting.runs import Run
 from tests.report_support import run_of, tagged_cliques, text_of
@@ -83,8 +83,10 @@ def test_the_papers_sweeps_stand_beside_the_comparison(runs, read, tmp_path):
 def test_a_long_sweep_says_what_it_does_not_show(runs, read, monkeypatch):
     monkeypatch.setattr(page, "MOST_CHARTED", 3)
     monkeypatch.setattr(page, "MOST_EXPLORED", 2)
+    monkeypatch.setattr(tables, "MOST_ROWS", 2)
     grid = [replace(runs[2 + bool(k)], label=f"run {k}", method="flow", swept={"k": k, "on": True}) for k in range(4)]
     text = read(grid)
     assert "(F1) is highest at (k=0, on=True): 1.00" in text
-    assert "Charts show only the first 3 runs" in text
+    assert "Only the first 3 runs are shown here" in text
+    assert "Only the first 2 of 4 runs are shown" in text
     assert "Only the first 2 results can be explored" in text

@@ -4,11 +4,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from coterie.api.reading import read, read_both, read_communities
+from coterie.api.reading import files_read, read, read_both, read_communities
 from coterie.communities import Communities
 from coterie.errors import require
 from coterie.io.atomic import check_writable
-from coterie.io.networks import input_paths
 from coterie.methods.running import run, settle
 from coterie.methods.table import DEFAULT_METHOD, METHODS
 from coterie.metrics.scores import score_communities
@@ -42,7 +41,7 @@ def report(
     """
     path, folder, wanted = Path(output), None if figures is None else Path(figures), as_size(desirable, "desirable")
     seed = settle(METHODS[DEFAULT_METHOD], {"seed": seed})["seed"]
-    _check_outputs(path, folder, [file for each in (data, communities, truth) for file in input_paths(each, options)])
+    _check_outputs(path, folder, files_read(data, communities, options, truth))
     network, found = (read(data, **options), None) if communities is None else read_both(data, communities, options)
     known = None if truth is None else read_communities(truth, network)
     if found is None:

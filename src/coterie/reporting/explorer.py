@@ -17,8 +17,9 @@ from coterie.reporting.camps import community_ties
 from coterie.reporting.portraits import Portrait
 from coterie.topics.counting import leading
 
-ROOM = 8_500_000  # bytes of the page, for all results together
+ROOM = 8_800_000  # bytes of the page, for all results together
 MOST_DRAWN = 150
+_BYTES_FOR_EVERYTHING = 25  # of one member, with their links and tags
 _MOST_TIES = 3
 _MOST_SEARCHED_LINKS = 12_000_000
 
@@ -47,31 +48,32 @@ class Explored:
 
 
 def explore(portraits: Sequence[Portrait]) -> list[Explored]:
-    """The first result may take half the room; what one leaves unused goes to those after it."""
-    explored: list[Explored] = []
-    room = ROOM
-    for position, portrait in enumerate(portraits):
+    """The first result may take half the room, and the others share the rest. What one leaves goes to the next."""
+    explored: dict[Portrait, Explored] = {}
+    room, others = ROOM, sorted(portraits[1:], key=lambda portrait: len(portrait.whole))
+    for position, portrait in enumerate([*portraits[:1], *others]):
         allowed = room // (len(portraits) - position if position else min(len(portraits), 2))
-        explored.append(_explored(portrait, allowed))
-        room -= allowed - explored[-1].room
-    return explored
+        crowded = position > 0 and allowed < _BYTES_FOR_EVERYTHING * len(portrait.listed.groups.members)
+        explored[portrait] = _explored(portrait, allowed, person_tags=not crowded)
+        room -= allowed - explored[portrait].room
+    return [explored[portrait] for portrait in portraits]
 
 
-def _explored(portrait: Portrait, room: int) -> Explored:
+def _explored(portrait: Portrait, room: int, *, person_tags: bool) -> Explored:
     result, total = Explored(portrait.run.label, room), len(portrait.whole)
     listed = result.add("list", _list(portrait), len(portrait.listed.groups), 0.4, 10)
     if listed < total:
         result.omitted.append(
             f"Only the {listed:,} largest of {total:,} communities, and their members, are listed and searched here."
         )
-    members, tagged = _add_members(result, portrait, listed), portrait.listed.themes is not None
-    described = result.add("about", _about(portrait), listed, 0.5 if tagged else 1)
+    members = _add_members(result, portrait, listed)
+    described = result.add("about", _about(portrait), listed, 0.5)
     if described < listed:
         result.omitted.append(f"Themes and tags are given for the {described:,} largest communities only.")
-    drawn = _add_drawings(result, portrait, members, listed, 0.75 if tagged else 1)
+    drawn = _add_drawings(result, portrait, members, listed)
     if drawn < listed:
         result.omitted.append(f"Links are drawn for the {drawn:,} largest communities only.")
-    _add_person_tags(result, portrait, members, listed)
+    _add_person_tags(result, portrait, members if person_tags else members.clear(), listed)
     return result
 
 
@@ -135,7 +137,7 @@ def _add_members(result: Explored, portrait: Portrait, listed: int) -> pl.DataFr
         columns = {"id": people.ids.gather(rows["person"]), "name": names, "links": rows["links"].to_numpy()}
         return {"start": _starts(rows, listed)[: listed + 1], **columns}
 
-    kept = _first_of_each(everyone, result.add("members", build, len(everyone), 0.75, 3))
+    kept = _first_of_each(everyone, result.add("members", build, len(everyone), 0.8, 3))
     if len(kept) < len(everyone):
         result.omitted.append(
             f"Only {kept['person'].n_unique():,} of {len(people):,} people, the best linked of each community, are "
@@ -157,7 +159,7 @@ def _about(portrait: Portrait) -> Callable[[int], Any]:
     return lambda count: [part | {"lines": part["lines"][:count]} for part in parts]
 
 
-def _add_drawings(result: Explored, portrait: Portrait, members: pl.DataFrame, listed: int, share: float) -> int:
+def _add_drawings(result: Explored, portrait: Portrait, members: pl.DataFrame, listed: int) -> int:
     graph = portrait.listed.network.undirected_graph
     drawn = members.filter(pl.col("rank") < MOST_DRAWN)
     searched = offsets(np.diff(graph.indptr)[drawn["person"].to_numpy()])[_starts(drawn, listed)]
@@ -173,7 +175,7 @@ def _add_drawings(result: Explored, portrait: Portrait, members: pl.DataFrame, l
         start = starts[: communities(count) + 1]
         return {"most": MOST_DRAWN, "start": start, "gap": gaps[: start[-1]]}
 
-    return communities(result.add("drawings", build, len(gaps), share, 0.2))
+    return communities(result.add("drawings", build, len(gaps), 1, 0.2))
 
 
 def _links_among(portrait: Portrait, members: pl.DataFrame) -> pl.DataFrame:

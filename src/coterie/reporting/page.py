@@ -119,7 +119,7 @@ def _sections(
 ) -> list[_Section]:
     charted, sweeps = finished[:MOST_CHARTED], sweeps_of(runs)
     only_swept = all(run.swept for run in runs)
-    partial = [f"Charts show only the first {MOST_CHARTED} runs."]
+    partial = [f"Only the first {MOST_CHARTED} runs are shown here."]
     of_sweeps = _Section(
         "Sweeps",
         [chart for sweep in sweeps for chart in sweep_figures(sweep[:MOST_CHARTED])],
@@ -132,7 +132,7 @@ def _sections(
     theme_notes = list(dict.fromkeys(note for run in finished for note in run.themes.get("notes", ())))
     sections = [
         _Section("Structure", structure, (), remarks),
-        _Section("Themes", theme_figures(charted, desirable), theme_tables(finished, portraits), remarks + theme_notes),
+        _Section("Themes", theme_figures(charted, desirable), theme_tables(charted, portraits), remarks + theme_notes),
     ]
     sections.insert(0 if only_swept else len(sections), of_sweeps)
     return [section for section in sections if section.charts or section.tables]

@@ -8,6 +8,8 @@ from coterie.reporting.measures import MARKS, MEASURES, Measure, mark_of, percen
 from coterie.reporting.runs import Run
 from coterie.sizes import Size
 
+MOST_ROWS = 200
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -50,6 +52,8 @@ def measured(runs: Sequence[Run]) -> list[Measure]:
 
 
 def methods_table(title: str, runs: Sequence[Run], desirable: Size, notes: Sequence[str] = ()) -> Table:
+    if len(runs) > MOST_ROWS:
+        runs, notes = runs[:MOST_ROWS], (*notes, _cut_short(runs))
     finished = [run for run in runs if run.finished]
     measures = measured(finished)
     best = {measure.key: _best(finished, measure, desirable) for measure in measures}
@@ -99,9 +103,14 @@ def _score(run: Run, measure: Measure, desirable: Size, best: str | None) -> Cel
 def settings_table(runs: Sequence[Run]) -> Table:
     rows = [
         (run.label, [words(_listed(run.options)), words(_listed(run.communities.choices if run.communities else {}))])
-        for run in runs
+        for run in runs[:MOST_ROWS]
     ]
-    return Table("Each method's options", ("Method", "Options", "What it chose or counted"), rows)
+    notes = [_cut_short(runs)] if len(runs) > MOST_ROWS else []
+    return Table("Each method's options", ("Method", "Options", "What it chose or counted"), rows, notes)
+
+
+def _cut_short(runs: Sequence[Run]) -> str:
+    return f"Only the first {MOST_ROWS} of {len(runs):,} runs are shown; the study's folder has them all."
 
 
 def _listed(values: Mapping[str, object]) -> str:
