@@ -1,13 +1,18 @@
 """Small networks and helpers that many tests share."""
 
+import io
 import itertools
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 import numpy as np
 import polars as pl
+import pytest
 from hypothesis import strategies as st
 
+from coterie import progress
+from coterie.cli import main
 from coterie.communities import Communities
 from coterie.linking import EdgeList, link
 from coterie.people import People
@@ -54,6 +59,19 @@ def command(*arguments, **options):
     """Run `coterie` as a user would."""
     call = [sys.executable, "-m", "coterie", *map(str, arguments)]
     return subprocess.run(call, capture_output=True, text=True, check=False, **options)
+
+
+def in_process(*arguments):
+    """The same as `command`, without the second that a new process takes."""
+    out, errors, log = io.StringIO(), io.StringIO(), progress.log
+    before = log.handlers, log.level, log.propagate
+    with redirect_stdout(out), redirect_stderr(errors), pytest.raises(SystemExit) as stop:
+        try:
+            main(list(map(str, arguments)))
+        finally:
+            log.handlers, level, log.propagate = before
+            log.setLevel(level)
+    return subprocess.CompletedProcess(arguments, stop.value.code, out.getvalue(), errors.getvalue())
 
 
 def turan_rows(groups):

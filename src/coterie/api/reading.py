@@ -1,13 +1,18 @@
 """`read` and `read_communities`, and how every other public function comes by its inputs."""
 
 import logging
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from coterie.communities import Communities
-from coterie.errors import InputError
+from coterie.errors import InputError, OptionError
+from coterie.io.atomic import check_writable
 from coterie.io.memberships import load_communities
-from coterie.io.networks import load_network
+from coterie.io.networks import input_paths, load_network
 from coterie.io.options import ReadOptions
+from coterie.io.record import read_record, record_path
+from coterie.io.writing import format_of
 from coterie.network import Network
 from coterie.progress import counted, log
 
@@ -40,6 +45,26 @@ def matched(communities: Communities, network: Network, origin: Any) -> Communit
     if unmatched:
         log.info(f"Left out {counted(unmatched, 'id')} of {name}: not in the network.")
     return found
+
+
+def check_outputs(
+    outputs: Iterable[Path | None], data: Any, communities: Any, options: dict[str, Any], truth: Any = None
+) -> None:
+    """Refuse, before the work, tables that cannot be written or that would replace an input or each other."""
+    files = [path for path in outputs if path is not None and str(path) != "-"]
+    if len({path.resolve() for path in files}) < len(files):
+        raise OptionError(f"{files[0]} is named for two outputs; give each its own file")
+    for path in files:
+        format_of(path)
+        check_writable(path, inputs=files_read(data, communities, options, truth))
+
+
+def files_read(data: Any, communities: Any, options: dict[str, Any], truth: Any = None) -> list[Path]:
+    """Every file behind these inputs, with the communities' record and the files that it names."""
+    files = [file for given in (communities, truth) for file in input_paths(given, {})]
+    for file in input_paths(communities, {}):
+        files += [record_path(file), *input_paths(None, (read_record(file) or {}).get("reading", {}))]
+    return [*input_paths(data, options), *files]
 
 
 def read_both(data: Any, communities: Any, options: dict[str, Any]) -> tuple[Network, Communities]:

@@ -35,8 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 for _name in COMMANDS:
-    if os.path.exists(os.path.join(os.path.dirname(__file__), f"{_name}.py")):  # SCAFFOLD
-        app.command(_name)(getattr(import_module(f"coterie.cli.{_name}"), _name))
+    app.command(_name)(getattr(import_module(f"coterie.cli.{_name}"), _name))
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,10 +51,10 @@ def _coterie(
     """Find communities of human size in a social network, say what each is about, and compare methods."""
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     attach_display()
     try:
-        app(prog_name="coterie")
+        app(arguments, prog_name="coterie")
     except InputError as fault:
         _fail(str(fault), 2 if isinstance(fault, OptionError) else 1)
     except MemoryError:

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import signal
 from collections.abc import Callable, Iterable
 from dataclasses import Field, fields
 from typing import Annotated, Any
@@ -39,6 +40,7 @@ def reads_input(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_reading(**arguments: Any) -> None:
+        _keep_waits_interruptible()
         given = {name: arguments.pop(name) for name in READ_OPTIONS}
         command(**arguments, reading={name: value for name, value in given.items() if value is not None})
 
@@ -46,6 +48,14 @@ def reads_input(command: Callable[..., None]) -> Callable[..., None]:
     with_reading.__signature__ = inspect.Signature([*own, *map(_parameter, fields(ReadOptions))])  # type: ignore[attr-defined]
     with_reading.__annotations__ = {}
     return with_reading
+
+
+def _keep_waits_interruptible() -> None:
+    """Importing Polars makes the system resume a wait that Ctrl-C interrupts, such as one for standard input."""
+    import polars  # noqa: F401
+
+    if hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)
 
 
 def _parameter(option: Field[Any]) -> inspect.Parameter:

@@ -38,10 +38,14 @@ def detect(
     options: dict[str, Any] = {"seed": seed, **named, **settings_given(settings)}
     chosen = method_named(method)
     settle(chosen, options)
+    inputs = [name.strip() for name in options.get("inputs", "").split(",")]
+    results = [name for name in inputs if "." in name]  # no method's name has a dot
     if output:
-        check_output(output, input_paths(data, reading))
+        check_output(output, input_paths([data, *results], reading))
     with using(threads):
         network = coterie.read(data, **reading)
+        if results:
+            options["inputs"] = [coterie.read_communities(n, network) if n in results else n for n in inputs]
         found = coterie.detect(network, method, **options)
     write_communities(output, network, found)
     say(f"{found.method}: {found.headline()}.")

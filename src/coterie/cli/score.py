@@ -27,12 +27,10 @@ def score(
 ) -> None:
     """Measure communities, and compare them with a truth."""
     import coterie
-    from coterie.io.atomic import check_writable
-    from coterie.io.networks import input_paths
+    from coterie.api.reading import check_outputs
     from coterie.io.writing import write_table
 
-    if output:
-        check_writable(output, inputs=[*input_paths(data, reading), *map(Path, filter(None, (communities, truth)))])
+    check_outputs([output], data, communities, reading, truth)
     scores = coterie.score(data, communities, truth=truth, desirable=desirable, **reading)
     if output:
         write_table(scores.per_community, output)

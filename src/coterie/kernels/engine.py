@@ -24,7 +24,7 @@ from coterie.kernels.threads import each, spans
 MOST_SWEEPS = 30
 SOFT_SWEEPS = 5  # the price doubles so often before full communities close
 CROWDING = 1.0  # the first price, in links: a community of twice the cap costs each member about their degree
-LONELINESS = 10.0  # how many links it is worth to keep one person out of a group too small to count
+LONELINESS = 10.0  # how many links it is worth to be rid of one group too small to count
 PATIENCE = 4.0  # a group too small may cut this many times its own links to take members from its neighbours
 ALLOWANCE = 500.0  # and all such groups together so many links more, which in a small network places all who can be
 
@@ -40,11 +40,12 @@ def optimise(rules: Rules, people: Level, rounds: int, seed: int) -> np.ndarray:
     partition = Partition(alone, Tally(rows.copy(), skew.copy()), rows[:, EXIT].sum(keepdims=True), 0)
 
     link = rules.reach * (5 if rules.map_equation else 1)  # about what one link adds to the objective
+    rules = rules._replace(loneliness=LONELINESS * link)
     soft = rules._replace(limit=2 * rules.cap, crowding=CROWDING * link * float(rows[:, FLOW].mean()) / rules.cap)
     partition = engine.climb(soft, partition, refining=False)
-    partition = engine.squeeze(soft._replace(loneliness=LONELINESS * link), partition)
+    partition = engine.squeeze(soft, partition)
     for _ in range(rounds):
-        partition = engine.climb(rules._replace(loneliness=LONELINESS * link), partition, refining=True)
+        partition = engine.climb(rules, partition, refining=True)
     return engine.repair(rules, partition)
 
 
@@ -61,7 +62,9 @@ class _Engine:
         """Move nodes, merge communities (or their refined groups) into nodes, and repeat until nothing merges."""
         level, order, ladder = self.people, self.order, []
         while True:
-            move_nodes([rules] * MOST_SWEEPS, level, partition, order, self.space)
+            # While everyone starts alone, a price on crumbs would only blur who belongs with whom.
+            priced = rules if partition.spare else rules._replace(loneliness=0.0)
+            move_nodes([priced] * MOST_SWEEPS, level, partition, order, self.space)
             if refining:
                 groups, tally = refined_groups(rules, level, partition, order, self.space)
             else:

@@ -27,7 +27,7 @@ class Rules(NamedTuple):
     cap: float
     limit: float  # no move makes a community larger than this; above `cap` while the cap is soft
     crowding: float = 0.0  # the price of the squared excess over `cap`
-    loneliness: float = 0.0  # the price of each member of a crumb: a community below `least`, and below 4
+    loneliness: float = 0.0  # the price of a crumb: a community below `least`, and below 4
 
 
 class Tally(NamedTuple):
@@ -88,7 +88,7 @@ def term(rules: Rules, exits: float, flow: float, skew: float) -> float:
 @step
 def size_cost(rules: Rules, count: float) -> float:
     excess = max(count - rules.cap, 0.0)
-    return rules.crowding * excess * excess + (rules.loneliness * count if count < min(rules.least, 4) else 0.0)
+    return rules.crowding * excess * excess + (rules.loneliness if 0 < count < min(rules.least, 4) else 0.0)
 
 
 @step

@@ -5,7 +5,7 @@ Kernels release the GIL, so plain threads run them side by side. The calling thr
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -49,7 +49,15 @@ def each(work: Callable[[Item], Result], items: Iterable[Item], *, brief: bool =
     items = list(items)
     if brief and len(items) == 1:
         return [work(items[0])]
-    return list(_pool(thread_count()).map(work, items))
+    futures = [_pool(thread_count()).submit(work, item) for item in items]
+    try:
+        # Short waits: Polars' signal handler makes the system resume an endless one after Ctrl-C.
+        while wait(futures, 0.1).not_done:
+            pass
+        return [future.result() for future in futures]
+    finally:
+        for future in futures:
+            future.cancel()
 
 
 def together(work: Callable[[int], Result], threads: int) -> Result:
@@ -61,7 +69,7 @@ def together(work: Callable[[int], Result], threads: int) -> Result:
 
 def aside(work: Callable[[], Result], entries: int) -> Result:
     """Run one call over so many array entries, which cannot be cut into chunks, and stay open to Ctrl-C."""
-    return work() if entries < _MOST_WORK else _pool(thread_count()).submit(work).result()
+    return work() if entries < _MOST_WORK else each(lambda _: work(), [None], brief=False)[0]
 
 
 def spans(indptr: np.ndarray, pieces: int = 16) -> list[tuple[int, int]]:

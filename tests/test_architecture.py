@@ -1,0 +1,41 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import coterie
+
+LAYERS = (
+    "errors progress sizes kernels people attributes posts network linking communities synthetic "
+    "io metrics topics methods reporting study crawl api cli __init__ __main__"
+)
+SOURCE = Path(coterie.__file__).parent
+
+
+def test_each_layer_imports_only_from_earlier_ones():
+    layers = LAYERS.split()
+    for file in SOURCE.rglob("*.py"):
+        layer = file.relative_to(SOURCE).parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(file.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("coterie."):
+                assert layers.index(node.module.split(".")[1]) <= layers.index(layer), f"{file} imports {node.module}"
+
+
+def test_every_public_name_resolves_and_none_is_a_module():
+    assert all(callable(getattr(coterie, name)) for name in coterie.__all__)
+    assert not set(coterie.__all__) & {path.stem for path in SOURCE.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("program", "unwanted"),
+    [
+        ("import coterie.cli", {"numba", "numpy", "polars", "igraph", "sklearn"}),
+        ("import coterie; coterie.detect([(1, 2)])", {"igraph", "sklearn", "matplotlib", "distributed", "httpx"}),
+    ],
+)
+def test_heavy_libraries_wait_until_they_are_needed(program, unwanted):
+    listing = f"{program}; import sys; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", listing], capture_output=True, text=True, check=True).stdout.split()
+    assert not unwanted & set(loaded)
