@@ -31,7 +31,7 @@ def camp_quality(data: Path) -> tuple[float, float]:
         ("camp", "people", "share", "on one side"),
         rows,
     )
-    return sum(row[2] for row in rows), min(row[3] for row in rows)
+    return sum(row[2] for row in rows), float(min(row[3] for row in rows))
 
 
 def seconds_to_open(path: Path) -> float:
