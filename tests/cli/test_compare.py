@@ -6,9 +6,16 @@ import numpy as np
 import polars as pl
 import psutil
 import pytest
+from typer.testing import CliRunner
 
+from coterie.cli.app import app
 from tests.study_support import gone, wait_until
-from tests.support import command
+
+
+def printed(*arguments):
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
 
 
 @pytest.fixture
@@ -22,7 +29,7 @@ def edges(tmp_path):
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)])
 def test_stopping_leaves_no_process_and_loses_no_run(edges, tmp_path, stop, status):
     out = tmp_path / "out"
-    call = ["compare", edges, "--methods", "leiden,edge-betweenness", "-o", out]
+    call = ["compare", edges, "--methods", "flow,edge-betweenness", "-o", out]
     with subprocess.Popen([sys.executable, "-m", "coterie", *call], stderr=subprocess.PIPE, text=True) as started:
         next(line for line in started.stderr if line.startswith("[1/2]"))
         wait_until(lambda: len(psutil.Process(started.pid).children(recursive=True)) >= 2)
@@ -32,20 +39,17 @@ def test_stopping_leaves_no_process_and_loses_no_run(edges, tmp_path, stop, stat
     assert started.returncode == status
     wait_until(lambda: all(gone(child.pid) for child in children))
     saved = pl.read_csv(out / "results.csv")
-    assert saved.select("method", "status").rows() == [("leiden", "ok")]
+    assert saved.select("method", "status").rows() == [("flow", "ok")]
     if stop == signal.SIGKILL:
-        resumed = command(*call, "--time-limit", 0.2)
-        assert resumed.returncode == 0, resumed.stderr
-        assert "timeout" in resumed.stdout
+        assert "timeout" in printed(*call, "--time-limit", 0.2)
         assert pl.read_csv(out / "results.csv")["seconds"].to_list() == [saved["seconds"].item(), 0.2]
         assert "edge-betweenness" in (out / "report.html").read_text()
 
 
-def test_sweep_writes_a_row_for_each_value(edges, tmp_path):
-    done = command("sweep", edges, "--vary", "size=4-10,4-20", "--set", "resolution=0.5", "-o", tmp_path / "out")
-    assert done.returncode == 0, done.stderr
-    assert pl.read_csv(tmp_path / "out" / "results.csv").select("size", "largest").rows() == [
-        ("4-10", 10),
-        ("4-20", 20),
-    ]
-    assert list((tmp_path / "out" / "figures").glob("*.svg"))
+def test_sweep_has_a_row_for_each_value_and_gives_them_to_the_report(edges, tmp_path, monkeypatch):
+    reported = []
+    monkeypatch.setattr("coterie.reporting.page.write_report", lambda _, __, runs, **___: reported.extend(runs))
+    printed("sweep", edges, "--vary", "size=4-10,4-20", "--set", "resolution=0.5", "-o", tmp_path / "out")
+    results = pl.read_csv(tmp_path / "out" / "results.csv")
+    assert results.select("size", "largest").rows() == [("4-10", 10), ("4-20", 20)]
+    assert [(run.swept["size"], run.options["resolution"]) for run in reported] == [("4-10", 0.5), ("4-20", 0.5)]

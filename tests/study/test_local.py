@@ -41,7 +41,6 @@ def found(outcome):
 @pytest.mark.parametrize(
     "method",
     [
-        "multilevel",
         lambda network: [{1, 2, 3}, {4, 5, 6}],
         lambda network: ({first, first + 1, first + 2} for first in (1, 4)),
         lambda network: {node: node > 3 for node in network.nodes},
@@ -49,8 +48,12 @@ def found(outcome):
         lambda network: print("chatter") or [[1, 2, 3], [4, 5, 6]],
     ],
 )
-def test_takes_what_methods_and_functions_return(runner, method):
+def test_takes_what_functions_return(runner, method):
     assert found(run(runner, method)) == TRIANGLES
+
+
+def test_runs_a_method_with_its_options(runner):
+    assert found(run(runner, "modularity", size="any")) == TRIANGLES
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,7 @@ def test_results_equal_the_local_ones_although_a_worker_is_killed(client, tmp_pa
 
     sent, scatter = [], client.scatter
     monkeypatch.setattr(client, "scatter", lambda *data, **to: sent.extend(to["workers"]) or scatter(*data, **to))
-    call = {"methods": ["flow", kills_its_worker_once, "leiden", lambda network: 1 / 0], "repeats": 2, "truth": GROUPS}
+    call = {"methods": ["flow", kills_its_worker_once, "caa", lambda network: 1 / 0], "repeats": 2, "truth": GROUPS}
     spread = coterie.compare(NETWORK, **call, scheduler=client, output=tmp_path / "spread")
     local = coterie.compare(NETWORK, **call, output=tmp_path / "local")
 
