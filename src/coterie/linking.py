@@ -69,7 +69,8 @@ def _weighed_rows(edges: EdgeList, count_repeats: bool, unweighted: bool) -> tup
         weights = np.ones(len(sources)) if count_repeats else UNWEIGHTED
     elif not weights.all():
         sources, targets, weights = sources[weights > 0], targets[weights > 0], weights[weights > 0]
-    return np.require(sources, np.int32, "CW"), np.require(targets, np.int32, "CW"), np.require(weights, float, "CW")
+    sources, targets = (np.require(ends, np.int32, ["C", "W"]) for ends in (sources, targets))
+    return sources, targets, np.require(weights, np.float64, ["C", "W"])
 
 
 def _sentences(counts: dict[str, int], links: str, *, summed: bool) -> list[str]:

@@ -45,6 +45,10 @@ class People:
         found = _positions(ids, self.ids)
         if (caseless or self.caseless) and (missing := np.flatnonzero(found < 0)).size:
             found[missing] = _positions(_as_handle(ids.gather(missing)), _as_handle(self.ids))
+        missing = np.flatnonzero(found < 0)
+        unmatched = ids.gather(missing)
+        if (unmatched.str.len_bytes() > unmatched.str.len_chars()).any():  # é is one character on Windows, two on a Mac
+            found[missing] = _positions(unmatched.str.normalize("NFC"), self.ids.str.normalize("NFC"))
         return found
 
 

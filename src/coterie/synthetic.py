@@ -74,8 +74,7 @@ def planted(recipe: Recipe, *, hashtags: bool = True) -> tuple[Network, Communit
 
     ids = pl.Series(np.arange(recipe.nodes)).cast(pl.String)
     network = link(EdgeList(People(ids), ends[0::2], ends[1::2], directed=False))
-    holders = np.argsort(ids.arg_sort().to_numpy())[holders]
-    truth = Communities.from_memberships(network.people, holders, seats)
+    truth = Communities.from_memberships(network.people, np.argsort(ids.arg_sort().to_numpy())[holders], seats)
     return _with_hashtags(network, truth, random) if hashtags else (network, truth)
 
 

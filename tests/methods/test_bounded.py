@@ -102,7 +102,7 @@ def test_a_star_fills_one_community(method, leaves, size):
 
 @both
 def test_someone_with_no_link_is_listed_as_unassigned(method):
-    groups = [range(0, 4), range(4, 8), range(8, 12)]
+    groups = [range(4), range(4, 8), range(8, 12)]
     found = coterie.detect(network_of([row for group in groups for row in clique(group)], nodes=[12]), method)
     assert as_sets(found) == as_sets(groups)
     assert found.to_frame().row(-1) == (12, None)

@@ -67,5 +67,5 @@ def _parameter(option: Field[Any]) -> inspect.Parameter:
         help=option.metadata["help"],
         show_default=False,
     )
-    annotation = Annotated[kind | None, declared]
+    annotation = Annotated[kind | None, declared]  # type: ignore[valid-type]
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -1,4 +1,4 @@
-"""A budget of steps that all threads of a search draw on. It ends a search that explodes, and one that is interrupted."""
+"""A budget of steps that all threads of a search draw on. It ends a search that explodes or is interrupted."""
 
 from collections.abc import Callable, Iterable
 

@@ -34,8 +34,8 @@ def refine(
 ) -> None:
     """Within each of these communities, let every node that is still alone join its best group, as Leiden does.
 
-    A group is named by its founder's place in `members`, so a community's groups are one range of numbers. Other threads
-    change `groups` outside that range only, and what they write never shows here.
+    A group is named by its founder's place in `members`, so a community's groups are one range of numbers. Other
+    threads change `groups` outside that range only, and what they write never shows here.
     """
     slope = exit_slope(rules, total_exit)
     for community in range(first, last):
@@ -93,4 +93,4 @@ def merge_links(
             scratch.weights[other] = 0
         degrees[group] = found
         written += found
-    return np.int64(written)
+    return int(written)

@@ -112,7 +112,7 @@ def pop_first(sets: np.ndarray, row: int, words: int) -> int:
 
 
 @step
-def node_at(graph: Ranked, root: int, column: int) -> int:
+def node_at(graph: Ranked, root: int, column: int) -> int | np.int64:
     """Column 0 is the root; the others are its later neighbours."""
     return np.int64(graph.indices[graph.splits[root] + column - 1]) if column else root
 

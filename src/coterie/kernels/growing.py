@@ -120,9 +120,9 @@ def _list_if_ready(state: Growth, ready: int, person: np.uint32, need: int) -> i
 
 
 @step
-def _best_ready(state: Growth, ready: int, need: int) -> tuple[int, int]:
+def _best_ready(state: Growth, ready: int, need: int) -> tuple[np.int64, int]:
     """The best-linked candidate (of equals, the first person) or -1, and how many still qualify."""
-    best, most, still = -1, 0, 0
+    best, most, still = np.int64(-1), np.int64(0), 0
     for place in range(ready):
         person = state.ready[place]
         links = state.links[person]

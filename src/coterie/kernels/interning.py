@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coterie.kernels.jit import kernel, step
-from coterie.kernels.words import load_word, prefetch, store_word
+from coterie.kernels.machine import prefetch
+from coterie.kernels.words import load_word, store_word
 
 SLOT = 3  # words: the key, then the text's number plus one
 DIRECT = 10**7

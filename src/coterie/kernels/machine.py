@@ -6,23 +6,25 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic as _intrinsic
 
-_INT = ir.IntType(32)
+intrinsic: Any = _intrinsic  # its own annotation counts the typing context as an argument
+_INT, _WORD = ir.IntType(32), ir.IntType(64)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+def address(context: Any, builder: Any, signature: Any, arguments: Any, pointee: Any = _WORD) -> Any:
     """Of `array[index]`, the first two arguments, with no check. In a matrix, of the row `index`."""
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, arguments[0])
     index = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    return cgutils.get_item_pointer(context, builder, kind, array, [index, *[index.type(0)] * (kind.ndim - 1)])
+    item = cgutils.get_item_pointer(context, builder, kind, array, [index, *[index.type(0)] * (kind.ndim - 1)])
+    return builder.bitcast(item, pointee.as_pointer())
 
 
 @intrinsic
 def atomic_load(_: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load_atomic(_address(context, builder, signature, arguments), "acquire", 8)
+        return builder.load_atomic(address(context, builder, signature, arguments), "acquire", 8)
 
     return types.int64(array, index), emit
 
@@ -30,7 +32,7 @@ def atomic_load(_: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def atomic_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.atomic_rmw("add", _address(context, builder, signature, arguments), arguments[2], "acq_rel")
+        return builder.atomic_rmw("add", address(context, builder, signature, arguments), arguments[2], "acq_rel")
 
     return types.int64(array, index, types.int64), emit
 
@@ -40,8 +42,8 @@ def atomic_replace(_: Any, array: Any, index: Any, expected: Any, value: Any) ->
     """Store `value` if the entry is still `expected`, and tell whether it was."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _address(context, builder, signature, arguments)
-        return builder.extract_value(builder.cmpxchg(address, arguments[2], arguments[3], "acq_rel", "acquire"), 1)
+        entry = address(context, builder, signature, arguments)
+        return builder.extract_value(builder.cmpxchg(entry, arguments[2], arguments[3], "acq_rel", "acquire"), 1)
 
     return types.boolean(array, index, types.int64, types.int64), emit
 
@@ -60,11 +62,13 @@ def yield_core(_: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start fetching an entry into the cache. Any index is safe."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        entry = address(context, builder, signature, arguments, ir.IntType(8))
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])  # for reading, into every cache, data
+        builder.call(hint, [entry, _INT(0), _INT(3), _INT(1)])  # for reading, into every cache, data
         return context.get_dummy_value()
 
     return types.none(array, index), emit
@@ -72,7 +76,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def float_bits(_: Any, value: Any) -> Any:
-    return types.uint64(types.float64), lambda context, builder, _, given: builder.bitcast(given[0], ir.IntType(64))
+    return types.uint64(types.float64), lambda context, builder, _, given: builder.bitcast(given[0], _WORD)
 
 
 @intrinsic

@@ -14,6 +14,7 @@ from coterie.kernels.objective import (
     COUNT,
     TERM,
     Level,
+    Partition,
     Rules,
     Scratch,
     add_weight,
@@ -24,10 +25,9 @@ from coterie.kernels.objective import (
     shift,
     size_change,
     size_cost,
-    weights_into,
-    Partition,
     sums_of,
     term_with,
+    weights_into,
 )
 
 # Entries of the board through which threads share out chunks, on cache lines of their own.

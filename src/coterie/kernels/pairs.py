@@ -1,14 +1,18 @@
 """From listed rows of links to a graph: one sort of packed keys, then two passes."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from coterie.kernels.graph import UNWEIGHTED, Graph, offsets
 from coterie.kernels.jit import kernel, step
-from coterie.kernels.threads import aside
+from coterie.kernels.machine import prefetch
+from coterie.kernels.threads import aside, each, thread_count
 
 FORWARD, BACKWARD, BOTH = 1, 2, 3  # which ways a pair is linked, as seen from its lower end
+_LEAST_SHARED, _MOST_RUNS = 1 << 17, 4  # each run has a counter per person
+_AHEAD = 16
 _LOOP = np.iinfo(np.int64).max
 
 
@@ -26,17 +30,23 @@ def distinct_pairs(
     """The pairs among the rows, whose ends `number` renumbers, and how many rows were loops."""
     rows = len(sources)
     keys = np.empty(rows, np.int64)
-    loops = aside(lambda: _pack(sources, targets, number, keys), rows)
+    loops = sum(each(lambda run: _pack(sources[run], targets[run], number, keys[run]), _runs(rows)))
     if len(weights):
         order = aside(keys.argsort, rows)
-        keys, weights = aside(lambda: (keys[order], weights[order]), rows)
-        order = None
+        keys, weights = aside(partial(keys.take, order), rows), aside(partial(weights.take, order), rows)
+        del order
         _order_repeats(keys, weights)
     else:
         aside(keys.sort, rows)
     ways, sums = np.zeros(rows, np.uint8), np.zeros((len(weights), 2))
     count = aside(lambda: _merge(keys[: rows - loops], weights, ways, sums), rows)
     return Pairs(keys[:count], ways[:count], sums[:count]), loops
+
+
+def _runs(rows: int) -> list[slice]:
+    """A run of rows for each thread. No result depends on where the cuts are."""
+    pieces = min(max(thread_count(), 2), _MOST_RUNS) if rows >= _LEAST_SHARED else 1  # one would block Ctrl-C
+    return [slice(rows * piece // pieces, rows * (piece + 1) // pieces) for piece in range(pieces)]
 
 
 def _order_repeats(keys: np.ndarray, weights: np.ndarray) -> None:
@@ -74,13 +84,15 @@ def _merge(keys: np.ndarray, weights: np.ndarray, ways: np.ndarray, sums: np.nda
 
 def pairs_to_graph(pairs: Pairs, people: int, *, directed: bool, mutual: bool) -> tuple[Graph, np.ndarray]:
     """The graph of the pairs, and for each of its links whether it was listed both ways."""
-    degrees = np.zeros(people, np.int64)
-    aside(lambda: _count_links(pairs, directed, mutual, degrees), len(pairs.keys))
-    indptr = offsets(degrees)
+    runs = [Pairs(pairs.keys[run], pairs.ways[run], pairs.weights[run]) for run in _runs(len(pairs.keys))]
+    degrees = np.zeros((len(runs), people), np.int32)
+    each(lambda run: _count_links(runs[run], directed, mutual, degrees[run]), range(len(runs)))
+    indptr = offsets(degrees.sum(axis=0))
+    free = indptr[:-1] + degrees.cumsum(axis=0, dtype=np.int32) - degrees  # in each row, a run follows those before it
     links = indptr[-1]
     graph = Graph(indptr, np.empty(links, np.int32), np.empty(links) if len(pairs.weights) else UNWEIGHTED)
-    two_way = np.empty(links, np.bool_)
-    aside(lambda: _fill_links(pairs, directed, mutual, indptr[:-1].copy(), graph, two_way), len(pairs.keys))
+    two_way = np.zeros(links, np.bool_)
+    each(lambda run: _fill_links(runs[run], directed, mutual, free[run], graph, two_way), range(len(runs)))
     return graph, two_way
 
 
@@ -106,12 +118,16 @@ def _fill_links(
     for pair, key in enumerate(pairs.keys):
         ways = _kept_ways(pairs.ways[pair], directed, mutual)
         source, target = key >> 32, (key & 0xFFFFFFFF) >> 1
+        if pair + 2 * _AHEAD < len(pairs.keys):  # the higher ends come in no order
+            prefetch(free, (pairs.keys[pair + 2 * _AHEAD] & 0xFFFFFFFF) >> 1)
+            prefetch(graph.indices, free[(pairs.keys[pair + _AHEAD] & 0xFFFFFFFF) >> 1])
         for backward in range(2):
             if ways >> backward & 1:
                 link = free[source]
                 free[source] += 1
                 graph.indices[link] = target
-                two_way[link] = pairs.ways[pair] == BOTH
+                if pairs.ways[pair] == BOTH:
+                    two_way[link] = True
                 if len(pairs.weights):
                     both = pairs.weights[pair, 0] + pairs.weights[pair, 1]
                     graph.weights[link] = pairs.weights[pair, backward] if directed else both

@@ -139,7 +139,7 @@ def percolate(graph: Ranked, k: int, bundles: Bundles, labels: np.ndarray, budge
 
 
 @step
-def _intersect(bundles: Bundles, other: int, inside: np.ndarray, bundle: int, shared: np.ndarray) -> int:
+def _intersect(bundles: Bundles, other: int, inside: np.ndarray, bundle: int, shared: np.ndarray) -> np.int64:
     count = np.uint64(0)
     for entry in range(np.uint64(bundles.indptr[other]), np.uint64(bundles.indptr[other + 1])):
         shared[count] = bundles.members[entry]

@@ -86,8 +86,8 @@ def grow_small(
 ) -> float:
     """Bring the groups of these people up to the minimum, and return what is left of `allowance`.
 
-    A group merges into its best neighbour with room. Where none has room it takes their adjacent members, loosest first,
-    while the weight so cut is within `patience` times its own, or else within the allowance.
+    A group merges into its best neighbour with room. Where none has room it takes their adjacent members, loosest
+    first, while the weight so cut is within `patience` times its own, or else within the allowance.
     """
     labels, rows = partition.labels, partition.tally.rows
     for founder in founders:

@@ -117,9 +117,9 @@ def _obey_masks(search: Search, goal: Goal, depth: int, held: int) -> bool:
 
 
 @step
-def _narrow(search: Search, goal: Goal, depth: int, held: int) -> int:
+def _narrow(search: Search, goal: Goal, depth: int, held: int) -> np.int64:
     """Keep the rows that could join or extend a clique of the size sought, and return the best pivot among them."""
-    live, pivot, most = 0, 0, -1
+    live, pivot, most = 0, np.int64(0), -1
     for place in range(search.live[depth, 0]):
         row = np.int64(search.live_rows[place])
         if common(search.rows, row, search.clique, depth, goal.words) < held:

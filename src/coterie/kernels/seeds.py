@@ -65,7 +65,8 @@ def keep_cliques(
     kept = Kept(
         np.zeros(cliques + 1, np.int64),
         np.empty(entries, np.uint32),
-        *np.empty((2, entries), np.int32),
+        np.empty(entries, np.int32),
+        np.empty(entries, np.int32),
         np.full(nodes, -1, np.int32),
         np.zeros(3, np.int64),
     )
@@ -94,7 +95,11 @@ class _Space(threading.local):
 
         depths = largest + 2
         self.search = Search(
-            *map(sets, (rows, masks, depths, depths, depths)),
+            rows=sets(rows),
+            masks=sets(masks),
+            clique=sets(depths),
+            open=sets(depths),
+            branches=sets(depths),
             live_rows=np.empty(rows, np.int32),
             live_masks=np.empty(masks, np.int32),
             live=np.empty((depths, 2), np.int64),
@@ -103,7 +108,11 @@ class _Space(threading.local):
             owed=np.zeros(1, np.int64),
         )
         self.desk = _Desk(
-            np.zeros(len(graph.people), np.int32), *np.zeros((2, masks), np.int32), sets(depths), sets(depths)
+            np.zeros(len(graph.people), np.int32),
+            np.zeros(masks, np.int32),
+            np.zeros(masks, np.int32),
+            sets(depths),
+            sets(depths),
         )
 
 

@@ -27,6 +27,8 @@ def run(network: Network, name: str, **options: Any) -> Communities:
     check_fits(method, network)
     found = method.function(network, **settled)
     recorded = {option: _as_json(value) for option, value in settled.items()}
+    if recorded.get("groups") is not None:
+        recorded.pop("size", None)  # broad classes have no bounds
     return replace(found, method=method.name, options=recorded, reading=network.reading)
 
 

@@ -19,7 +19,7 @@ MEASURES = ("assigned", "nmi", "ami", "ari", "onmi", "omega", "f1", "f1_truth_to
 
 
 def agreement(found: Communities, truth: Communities) -> dict[str, Any]:
-    """Every measure by name; `nmi`, `ami` and `ari` are None where either side overlaps. Both are on the same people."""
+    """Every measure by name; `nmi`, `ami` and `ari` are None where either side overlaps. Both share their people."""
     covered = np.flatnonzero(truth.membership_counts)
     figures: dict[str, Any] = dict.fromkeys(MEASURES)
     if not len(covered):
