@@ -79,7 +79,8 @@ def convert(
 
 
 def _sorted_inputs(data: Any, options: ReadOptions) -> _Inputs:
-    inputs, link_tables = _Inputs(), []
+    inputs = _Inputs()
+    link_tables: list[Any] = []
     for given in _expanded(data):
         if not isinstance(given, Path):
             is_posts = looks_like_posts(given, options)

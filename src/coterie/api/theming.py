@@ -1,17 +1,13 @@
 """`themes`."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from coterie.api.reading import read_both
-from coterie.errors import OptionError
-from coterie.io.atomic import check_writable, new_file
-from coterie.io.networks import input_paths
-from coterie.io.record import read_record, record_path
-from coterie.io.writing import format_of, write_table
+from coterie.io.atomic import new_file
+from coterie.io.writing import write_table
 from coterie.methods.table import METHODS
 from coterie.progress import log
 from coterie.sizes import HUMAN_SIZE, SizeLike, as_size
@@ -65,15 +61,3 @@ def write_themes(path: Path, result: Themes) -> None:
         return
     with new_file(path) as draft:
         draft.write_bytes(orjson.dumps({**result, "communities": result.listed()}, option=orjson.OPT_APPEND_NEWLINE))
-
-
-def check_outputs(outputs: Iterable[Path | None], data: str, communities: str, options: dict[str, Any]) -> None:
-    """Refuse, before the work, files that cannot be written or that would replace an input or each other."""
-    files = [path for path in outputs if path is not None and str(path) != "-"]
-    if len({path.resolve() for path in files}) < len(files):
-        raise OptionError(f"{files[0]} is named for two outputs; give each its own file")
-    for path in files:
-        format_of(path)
-        recorded = (read_record(Path(communities)) or {}).get("reading", {})
-        inputs = [*input_paths(data, {**recorded, **options}), *input_paths(communities, {})]
-        check_writable(path, inputs=[*inputs, record_path(Path(communities))])

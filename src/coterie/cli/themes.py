@@ -48,8 +48,9 @@ def themes(
     reading: dict[str, Any],
 ) -> None:
     """Say what each community is about: hashtag themes, a label, central members and typical posts."""
-    from coterie.api.theming import check_outputs, write_themes
+    from coterie.api.reading import check_outputs
     from coterie.api.theming import themes as find
+    from coterie.api.theming import write_themes
     from coterie.io.writing import write_table
 
     check_outputs([output, people], data, communities, reading)
@@ -62,10 +63,10 @@ def themes(
     if json:
         show_json(found)
     elif "-" not in (str(output), str(people)):
-        _show(found)
+        show_themes(found)
 
 
-def _show(found: "Themes") -> None:
+def show_themes(found: "Themes") -> None:
     listed = found["communities"]
     columns = ("community", "size", "label", "themes: members who use them", "central members")
     show_table(columns, map(_row, listed))

@@ -1,6 +1,7 @@
 """From terms, strongest first, to a label in which each says something new."""
 
 import re
+from functools import lru_cache
 
 TERMS_OF_LABEL = 3
 _SHARED_STEM = 6
@@ -42,6 +43,7 @@ def _is_phrase(term: str) -> bool:
     return term.count(" ") == 1 and "=" not in term and term == term.lower()
 
 
+@lru_cache(maxsize=1024)
 def _letters(term: str) -> str:
     return re.sub(r"[\W_]", "", term.lower()) or term
 

@@ -147,6 +147,13 @@ def test_columns_by_option():
     assert links_in(posts, since="2023-01-01", **named) == {("ann", "bob"): 1, ("ann", "cy"): 1}
 
 
+def test_columns_by_number_never_lose_the_first_post(tmp_path):
+    (file := tmp_path / "posts.csv").write_text("a,hi @b\nb,hi @c\n")
+    assert coterie.read(file, author="1", text="2", header=False).edge_count == 2
+    with pytest.raises(coterie.InputError, match="--no-header"):
+        coterie.read(file, author="1", text="2")
+
+
 def test_links_that_carry_a_text_are_links():
     assert links_in(frame_of_posts(("a", "b", "@c"), columns=("source", "target", "text"))) == {("a", "b"): 1}
 

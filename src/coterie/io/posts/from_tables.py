@@ -7,6 +7,7 @@ import polars as pl
 
 from coterie.errors import InputError
 from coterie.io.cells import first_true, is_number, plain_name, quoted, without_missing
+from coterie.io.link_columns import named_ends
 from coterie.io.options import ReadOptions
 from coterie.io.posts.rows import FIELDS, Asides, Batch
 from coterie.io.tables import LINE, Table
@@ -25,26 +26,29 @@ _NAMES = {
     "repost_of": "repost_of retweet_of retweet_screen_name retweeted_screen_name retweeted_username retweeted_user "
     "retweeted_status_user_screen_name reposted_from retweeted_user_id retweet_user_id",
     "reply_to": "reply_to in_reply_to_screen_name reply_to_screen_name in_reply_to_username in_reply_to_user_username "
-    "to_username replied_to in_reply_to in_reply_to_user_id reply_to_user_id in_reply_to_account_id",
+    "to_username replied_to in_reply_to in_reply_to_user_id reply_to_user_id in_reply_to_account_id "
+    "to_user to recipient",
     "quote_of": "quote_of quoted_screen_name quoted_username quoted_user quoted_status_user_screen_name quoted_user_id",
     "mentions": "mentions entities_mentions user_mentions mentions_screen_name mentioned_users mentioned_names",
     "in_sample": "in_sample",
 }
 NAMES = {field: [plain_name(name) for name in names.split()] for field, names in _NAMES.items()}
 CHOSEN = ("author", "text", "time", "reply_to", "repost_of")  # the fields that an option may name
-_LINK_ENDS = ("target", "to", "recipient", "receiver", "followee", "friend", "vertex2", "node2", "user2", "dst")
+_SURELY_POSTS = 6  # the first so many names of a text need no author beside them to mean posts
 _LINKS = ("repost_of", "reply_to", "quote_of")
 _KEYS = {"hashtags": "tag|text|name", "mentions": "username|screen_name|acct|handle"}
 _COUNT = re.compile(r"\d{1,4}([.,]0)?|true|false|yes|no|na|nan|null", re.IGNORECASE)
-_BATCH_BYTES = 12 << 20
+_BATCH_BYTES = 8 << 20
 _ROUNDED = r"^\d[.,]\d+[eE]\+\d+$"
 
 
 def knows_posts(header: list[str], _: list[list[str]]) -> bool:
     """Whether these are the names of a table of posts, and not of links that carry a text."""
-    names = set(map(plain_name, header))
-    has_author = not names.isdisjoint(NAMES["author"])
-    return not names.isdisjoint(NAMES["text"][: None if has_author else 7]) and names.isdisjoint(_LINK_ENDS)
+    names = list(map(plain_name, header))
+    surely = not set(names).isdisjoint(NAMES["text"][:_SURELY_POSTS])
+    if ends := named_ends(names):  # as `from_user` and `to_user` are, in exports of tweets
+        return surely and names[ends[0]] in NAMES["author"]
+    return surely or all(not set(names).isdisjoint(NAMES[field]) for field in ("author", "text"))
 
 
 def table_batches(table: Table, options: ReadOptions, asides: Asides) -> Iterator[Batch]:
@@ -84,6 +88,9 @@ def _gathered(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 
 def _columns_of(table: Table, options: ReadOptions) -> dict[str, str]:
+    by_number = str(options.author).isdecimal() and options.header is None and not table.grid.names
+    if by_number and not set(table.plain_names) & {*NAMES["author"], *NAMES["text"]}:
+        raise InputError(f"cannot tell whether the first row of {table.name} is a post; give --header or --no-header")
     columns = {}
     for field, names in NAMES.items():
         if field in CHOSEN and (given := getattr(options, field)) is not None:

@@ -21,6 +21,7 @@ from coterie.io.options import FILE_OPTIONS, ReadOptions
 from coterie.io.posts.rows import FIELDS, account_key
 from coterie.io.posts.scanning import Source, name_of, scan
 from coterie.io.posts.tally import SAMPLE_OF_ALL, Seen, Tally
+from coterie.io.writing import table_writer
 from coterie.progress import bar
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def scan_job(job: Job, seen: Seen) -> Scanned:
 
     def spill(posts: pl.DataFrame) -> None:
         parts.append(job.scratch / f"{attempt}-{len(parts)}.parquet")
-        posts.select(*FIELDS, "key").write_parquet(parts[-1], compression="lz4", statistics=False)
+        table_writer(parts[-1])(posts.select(*FIELDS, "key"), parts[-1])
         keys.append(posts["key"].to_numpy())
 
     scan(job.source, job.options, job.kinds, tally, seen, spill)
