@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,12 @@ from numba.core.types import unliteral
 from coterie.progress import log
 
 _SIBLING_IMPORT = re.compile(rb"^from coterie\.kernels\.(\w+) import", re.MULTILINE)
-_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_njit: Any = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python may call. It releases the GIL, and its machine code is cached on disk."""
-    compiled = _compiled_once(numba.njit(**_OPTIONS)(function))
+    compiled = _compiled_once(_njit(function))
     try:
         compiled._cache = _Cache(function)
     except RuntimeError:  # no folder is writable, so every run compiles afresh
@@ -33,7 +33,7 @@ def step(function: Callable[..., Any]) -> Any:
 
     It counts no references, so passing arrays is free; in return it cannot allocate or return an array.
     """
-    return _compiled_once(numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function))
+    return _compiled_once(_njit(function, _nrt=False, no_cpython_wrapper=True, forceinline=True))
 
 
 def _compiled_once(compiled: Any) -> Any:

@@ -68,12 +68,12 @@ def fill_queue(
             woken = max(woken, sweep.woken[thread, node])
         sweep.queue[waiting] = node
         waiting += np.uint64(woken >= sweep.visited[node])
-    chunks, cost = 0, 0
+    chunks, cost = 0, np.int64(0)
     for place in range(np.int64(waiting)):
         node = sweep.queue[place]
         cost += np.int64(level.indptr[node + np.uint32(1)] - level.indptr[node]) + VISIT_COST
         if cost >= chunk_cost or place + 1 == waiting:
-            chunks, cost = chunks + 1, 0
+            chunks, cost = chunks + 1, np.int64(0)
             sweep.cuts[chunks] = place + 1
     return chunks
 

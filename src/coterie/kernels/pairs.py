@@ -33,7 +33,7 @@ def distinct_pairs(
     loops = sum(each(lambda run: _pack(sources[run], targets[run], number, keys[run]), _runs(rows)))
     if len(weights):
         order = aside(keys.argsort, rows)
-        keys, weights = aside(partial(keys.take, order), rows), aside(partial(weights.take, order), rows)
+        keys, weights = aside(partial(_in_order, order, keys, weights), rows)
         del order
         _order_repeats(keys, weights)
     else:
@@ -41,6 +41,10 @@ def distinct_pairs(
     ways, sums = np.zeros(rows, np.uint8), np.zeros((len(weights), 2))
     count = aside(lambda: _merge(keys[: rows - loops], weights, ways, sums), rows)
     return Pairs(keys[:count], ways[:count], sums[:count]), loops
+
+
+def _in_order(order: np.ndarray, *arrays: np.ndarray) -> list[np.ndarray]:
+    return [array.take(order) for array in arrays]
 
 
 def _runs(rows: int) -> list[slice]:

@@ -146,10 +146,10 @@ def _merge(rules: Rules, level: Level, partition: Partition, state: Repair, scra
 
 
 @step
-def _loosest_neighbour(rules: Rules, level: Level, partition: Partition, state: Repair, size: int) -> int:
+def _loosest_neighbour(rules: Rules, level: Level, partition: Partition, state: Repair, size: int) -> np.int64:
     """The person next to the group whom their own community holds least."""
     labels, own = partition.labels, partition.labels[state.group[0]]
-    loosest, least_hold = _NOBODY, np.float32(np.inf)
+    loosest, least_hold = np.int64(_NOBODY), np.float32(np.inf)
     for place in range(size):
         member = state.group[place]
         for link in range(level.indptr[member], level.indptr[member + np.uint32(1)]):

@@ -39,7 +39,7 @@ def wire(ends: np.ndarray, starts: np.ndarray, sides: np.ndarray, table: np.ndar
 
 
 @step
-def _key(a: int, b: int) -> int:
+def _key(a: int, b: int) -> np.int64:
     return np.int64(min(a, b)) << 32 | np.int64(max(a, b))
 
 
