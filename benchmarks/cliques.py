@@ -11,7 +11,7 @@ import numpy as np
 import coterie
 from benchmarks.core import first_run, load
 from benchmarks.harness import arguments, best_of, geometric_mean, table, targets
-from benchmarks.peers import igraph_of, networkit_of
+from benchmarks.peers import igraph_of, in_file_order, networkit_of
 from coterie import Network
 
 TWITTER = "ego-twitter:mutual"
@@ -26,7 +26,8 @@ def timed(network: Network, method: str, **options: object) -> tuple[float, cote
 def against_listing(networks: dict[str, Network]) -> Judged:
     rows = []
     for name in LISTED:
-        graph, other = igraph_of(networks[name]), networkit_of(networks[name])
+        as_loaded = in_file_order(networks[name])[0]
+        graph, other = igraph_of(as_loaded), networkit_of(as_loaded)
         by_igraph = best_of(partial(graph.maximal_cliques, min=3))[0]
         by_networkit = best_of(lambda other=other: networkit.clique.MaximalCliques(other).run())[0]
         rows.append((name, timed(networks[name], "caa")[0], by_igraph, by_networkit))

@@ -10,9 +10,10 @@ import numpy as np
 
 import coterie
 from benchmarks.harness import COTERIE, arguments, best_of, geometric_mean, measure_process, table, targets
-from benchmarks.peers import CONTENDERS, infomap_of
+from benchmarks.peers import CONTENDERS, in_file_order, infomap_of
 from benchmarks.quality import code_length, truth_f1
 from coterie import Communities, Network
+from coterie.methods.table import METHODS
 
 NETWORKS = ("ego-twitter:mutual", "soc-slashdot0902:mutual", "com-dblp", "deezer-hu")
 SPEED_TARGETS = (
@@ -45,7 +46,7 @@ def contend(name: str, stored: str) -> None:
     """In the child process: replace the stored network by the seconds and the labels."""
     run = CONTENDERS[name](pickle.loads(Path(stored).read_bytes()))
     seconds, labels = best_of(run, runs=10, budget=3)
-    if name in ("flow", "modularity"):  # the first call loads the compiled code
+    if name in METHODS:  # the first call loads the compiled code
         seconds = min(seconds, best_of(run, runs=1)[0])
     Path(stored).write_bytes(pickle.dumps((seconds, labels())))
 
@@ -54,11 +55,12 @@ def side_by_side(network: Network, truth: Communities | None, names: list[str], 
     """Seconds, MiB and the three qualities, by contender."""
     rows, stored = {}, scratch / "exchange"
     for name in names:
-        stored.write_bytes(pickle.dumps(network))
+        given, places = (network, slice(None)) if name in METHODS else in_file_order(network)
+        stored.write_bytes(pickle.dumps(given))
         call = "import sys; from benchmarks.core import contend; contend(*sys.argv[1:])"
         _, peak = measure_process(sys.executable, "-c", call, name, stored)
         seconds, labels = pickle.loads(stored.read_bytes())
-        found = Communities.from_labels(network.people, labels)
+        found = Communities.from_labels(network.people, labels[places])
         scores, f1 = coterie.score(network, found), None if truth is None else truth_f1(found, truth)
         rows[name] = seconds, round(peak), scores["desirable_modularity"], scores["coverage"], f1
     return rows
@@ -78,7 +80,7 @@ def planted_targets() -> list[tuple[str, float, str, float]]:
 def command_targets(folder: Path, scratch: Path) -> list[tuple[str, float, str, float]]:
     network = coterie.read(folder)
     found = coterie.detect(network)
-    np.savetxt(scratch / "links.txt", np.column_stack(network.edges()[:2]), fmt="%d")
+    np.savetxt(scratch / "links.txt", np.column_stack(in_file_order(network)[0].edges()[:2]), fmt="%d")
     detect = (*COTERIE, "detect", folder, "-o", scratch / "groups.csv")
     infomap = (Path(sys.executable).with_name("infomap"), scratch / "links.txt", scratch, "-2", "--clu", "--silent")
     calls = {"coterie detect": detect, "coterie score": (*COTERIE, "score", folder, scratch / "groups.csv")}

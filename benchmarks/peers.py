@@ -4,11 +4,26 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 import coterie
 from coterie import Network
+from coterie.linking import EdgeList, link
+from coterie.people import People
 
 Prepared = Callable[[], Callable[[], np.ndarray]]  # the timed call returns how to fetch its labels
+
+
+def in_file_order(network: Network) -> tuple[Network, np.ndarray]:
+    """The network as a peer would load it, with numeric ids in numeric order, and each person's place in it.
+
+    Coterie orders ids as text, which scatters neighbours in memory and would slow the peers down.
+    """
+    numbers = network.people.ids.cast(pl.Int64, strict=False)
+    places = np.argsort(numbers.to_frame("id").with_row_index().sort("id", "index")["index"].to_numpy())
+    ids = pl.Series(places).cast(pl.String).str.zfill(10)
+    sources, targets, weights = network.edges()
+    return link(EdgeList(People(ids), sources, targets, weights if network.weighted else None)), places
 
 
 def igraph_of(network: Network) -> Any:

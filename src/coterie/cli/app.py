@@ -1,5 +1,7 @@
 """The list of commands, and how faults become exit statuses."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -52,6 +54,8 @@ def _coterie(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(200_000)  # imports make many objects and no garbage
+    atexit.register(gc.freeze)  # nor is there any worth a search at exit
     attach_display()
     try:
         app(arguments, prog_name="coterie")

@@ -44,7 +44,8 @@ def optimise(rules: Rules, people: Level, rounds: int, seed: int) -> np.ndarray:
     soft = rules._replace(limit=2 * rules.cap, crowding=CROWDING * link * float(rows[:, FLOW].mean()) / rules.cap)
     partition = engine.climb(soft, partition, refining=False)
     partition = engine.squeeze(soft, partition)
-    for _ in range(rounds):
+    partition = engine.climb(rules, partition, refining=rounds > 0, settled=True)
+    for _ in range(1, rounds):
         partition = engine.climb(rules, partition, refining=True)
     return engine.repair(rules, partition)
 
@@ -58,13 +59,17 @@ class _Engine:
         self.space = Workspace(len(people.nodes.rows))
         self.order = visiting_order(people, self.random)
 
-    def climb(self, rules: Rules, partition: Partition, *, refining: bool) -> Partition:
-        """Move nodes, merge communities (or their refined groups) into nodes, and repeat until nothing merges."""
+    def climb(self, rules: Rules, partition: Partition, *, refining: bool, settled: bool = False) -> Partition:
+        """Move nodes, merge communities (or their refined groups) into nodes, and repeat until nothing merges.
+
+        If the people have just `settled`, moving starts one level up.
+        """
         level, order, ladder = self.people, self.order, []
         while True:
             # While everyone starts alone, a price on crumbs would only blur who belongs with whom.
             priced = rules if partition.spare else rules._replace(loneliness=0.0)
-            move_nodes([priced] * MOST_SWEEPS, level, partition, order, self.space)
+            if ladder or not settled:
+                move_nodes([priced] * MOST_SWEEPS, level, partition, order, self.space)
             if refining:
                 groups, tally = refined_groups(rules, level, partition, order, self.space)
             else:

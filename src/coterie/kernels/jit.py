@@ -6,10 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache, NullCache
+from numba.core.runtime import rtsys
 from numba.core.types import unliteral
 
 from coterie.progress import log
@@ -51,13 +53,17 @@ class _Cache(FunctionCache):
         self._cache_file._source_stamp = _digest_with_imports(Path(function.__code__.co_filename))
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
-        loaded = super().load_overload(signature, target_context)
+        # Numba's own version first imports all that it could ever compile, SciPy too. Loading needs only the runtime.
+        rtsys.initialize(target_context)
+        loaded = None
+        with suppress(OSError, EOFError, UnpicklingError):  # a damaged entry is compiled again
+            loaded = self._load_overload(signature, target_context)
         if loaded is None:
             _say_once("Compiling for this machine, which takes some seconds. Later runs load the result.")
         return loaded
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # a full disk costs the next run time, not this run its result
+        with suppress(OSError, EOFError, UnpicklingError):  # that costs the next run time, not this run its result
             super().save_overload(signature, compiled)
 
 

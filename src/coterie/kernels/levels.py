@@ -13,7 +13,7 @@ from coterie.kernels.objective import COUNT, EXIT, Level, Partition, Rules, Scra
 from coterie.kernels.threads import aside, each, spans, thread_count, together
 
 BATCHES = 256  # per sweep; with fewer, more proposals go stale
-SETTLED = 0.002  # a sweep that moves no more than this share of the nodes is the last
+SETTLED = 0.005  # a sweep that moves no more than this share of the nodes is the last
 _CHUNK_COST = 384
 _CALL_COST = 1 << 23  # the work between two returns to Python, where Ctrl-C is seen
 
@@ -51,6 +51,7 @@ def move_nodes(plan: Sequence[Rules], level: Level, partition: Partition, order:
         woken=np.zeros((threads, nodes), np.int32),
         changed=np.zeros(len(partition.tally.rows), np.int32),
         slack=np.zeros(nodes, np.float32),
+        due=np.empty(nodes, np.bool_),
         batch=np.zeros(1, np.int64),
     )
 
@@ -72,7 +73,7 @@ def move_nodes(plan: Sequence[Rules], level: Level, partition: Partition, order:
 
 
 def overflows(rules: Rules, partition: Partition) -> bool:
-    return bool(partition.tally.rows[:, COUNT].take(partition.labels).max() > rules.cap)
+    return bool(partition.tally.rows[:, COUNT].max() > rules.cap)
 
 
 def refined_groups(

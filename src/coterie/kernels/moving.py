@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.kernels.jit import kernel, step
-from coterie.kernels.machine import atomic_add, atomic_load, atomic_replace, yield_core
+from coterie.kernels.machine import atomic_add, atomic_load, atomic_replace, prefetch, yield_core
 from coterie.kernels.objective import (
     COUNT,
     TERM,
@@ -34,6 +34,8 @@ from coterie.kernels.objective import (
 CLAIMED, OPEN, DONE, BOARD_SIZE = 8, 9, 24, 40
 CLOSED = -1
 VISIT_COST = 8  # visiting a node costs about as much as reading this many links
+_CACHED_NODES = 40_000  # a smaller level stays in the cache by itself
+_STAYS = np.uint32(2**32 - 1)
 _LEAST_GAIN = 1e-5  # per unit of the node's exit; below this, a gain may be rounding
 
 
@@ -48,6 +50,7 @@ class Sweep(NamedTuple):
     woken: np.ndarray  # int32, per thread and node: the last batch in which a neighbour set out to move
     changed: np.ndarray  # int32, per community: the last batch that changed it
     slack: np.ndarray  # float32, per node: what its best move would cost, but for the size of its community
+    due: np.ndarray  # bool, per node: whether it goes into the queue
     batch: np.ndarray  # one int64: the number of the present batch
 
 
@@ -56,18 +59,20 @@ def fill_queue(
     rules: Rules, level: Level, partition: Partition, sweep: Sweep, order: np.ndarray, chunk_cost: int, repriced: bool
 ) -> int:
     """Queue, in `order`, the nodes woken since their last visit or now priced out. Return the number of chunks."""
-    if repriced:
-        for node in range(np.uint64(len(order))):
-            count = partition.tally.rows[partition.labels[node], COUNT]
-            if count > rules.cap and sweep.slack[node] + size_change(rules, count, -level.nodes.rows[node, COUNT]) < 0:
-                sweep.visited[node] = 0
+    due, nodes = sweep.due, np.uint64(len(order))
+    for node in range(nodes):
+        due[node] = False
+    for thread in range(len(sweep.woken)):
+        for node in range(nodes):
+            due[node] |= sweep.woken[thread, node] >= sweep.visited[node]
+    for node in range(nodes if repriced else np.uint64(0)):
+        count = partition.tally.rows[partition.labels[node], COUNT]
+        if count > rules.cap:
+            due[node] |= sweep.slack[node] + size_change(rules, count, -level.nodes.rows[node, COUNT]) < 0
     waiting = np.uint64(0)
     for node in order:
-        woken = sweep.woken[0, node]
-        for thread in range(1, len(sweep.woken)):
-            woken = max(woken, sweep.woken[thread, node])
         sweep.queue[waiting] = node
-        waiting += np.uint64(woken >= sweep.visited[node])
+        waiting += np.uint64(due[node])
     chunks, cost = 0, np.int64(0)
     for place in range(np.int64(waiting)):
         node = sweep.queue[place]
@@ -119,8 +124,11 @@ def _propose(
 ) -> None:
     labels, tally, total = partition.labels, partition.tally, partition.total_exit[0]
     slope, batch = exit_slope(rules, total), np.int32(sweep.batch[0])
+    end = np.uint64(stop - 1)
     for place in range(np.uint64(start), np.uint64(stop)):
         node = sweep.queue[place]
+        if len(labels) > _CACHED_NODES:
+            _fetch_ahead(level, partition, sweep, scratch, place, end)
         first, last = level.indptr[node], level.indptr[node + np.uint32(1)]
         found = np.uint64(0)
         for link in range(first, last):
@@ -142,8 +150,30 @@ def _propose(
                 before = sweep.woken[thread, neighbour]
                 sweep.woken[thread, neighbour] = before if labels[neighbour] == target else batch
         else:
-            target = np.uint32(0xFFFFFFFF)
+            target = _STAYS
         sweep.targets[place] = target
+
+
+@step
+def _fetch_ahead(
+    level: Level, partition: Partition, sweep: Sweep, scratch: Scratch, place: np.uint64, end: np.uint64
+) -> None:
+    """Start loading what the next few visits will read, each a step further along its chain of look-ups."""
+    node = sweep.queue[min(place + np.uint64(7), end)]
+    prefetch(level.indptr, node)
+    prefetch(level.nodes.rows, node)
+    prefetch(partition.labels, node)
+    node = sweep.queue[min(place + np.uint64(4), end)]
+    prefetch(level.indices, level.indptr[node])
+    prefetch(partition.tally.rows, partition.labels[node])
+    node = sweep.queue[min(place + np.uint64(2), end)]
+    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
+        prefetch(partition.labels, level.indices[link])
+    node = sweep.queue[min(place + np.uint64(1), end)]
+    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
+        label = partition.labels[level.indices[link]]
+        prefetch(partition.tally.rows, label)
+        prefetch(scratch.weights, label)
 
 
 @step
@@ -153,7 +183,13 @@ def _apply(rules: Rules, level: Level, partition: Partition, sweep: Sweep, start
     for place in range(np.uint64(start), np.uint64(stop)):
         node, target = sweep.queue[place], sweep.targets[place]
         sweep.visited[node] = batch
-        if target == 0xFFFFFFFF:
+        ahead = min(place + np.uint64(6), np.uint64(stop - 1))
+        if sweep.targets[ahead] != _STAYS:
+            prefetch(tally.rows, sweep.targets[ahead])
+            prefetch(sweep.changed, sweep.targets[ahead])
+            prefetch(tally.rows, labels[sweep.queue[ahead]])
+            prefetch(level.nodes.rows, sweep.queue[ahead])
+        if target == _STAYS:
             continue
         own, sums = labels[node], sums_of(rules, level.nodes, node)
         own_weight, weight = sweep.weights[place, 0], sweep.weights[place, 1]

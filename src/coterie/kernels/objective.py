@@ -16,6 +16,7 @@ EXIT, FLOW, TERM, COUNT = range(4)
 _CENTRES = 1 + (np.arange(128) + 0.5) / 128
 _LOG_TABLE = np.column_stack([1 / _CENTRES, np.log(_CENTRES) - 1023 * np.log(2)]).ravel()
 _LOG_2 = float(np.log(2))
+_CONTENDER = np.float32(0.4)
 
 
 class Rules(NamedTuple):
@@ -174,19 +175,38 @@ def best_join(
     slope: float,
 ) -> tuple[float, np.uint32, np.float32]:
     """The cost, number and weight of the cheapest other community with room. Clears the scratch."""
-    own_weight, room = scratch.weights[own], rules.limit - node[3]
+    own_weight = scratch.weights[own]
     best_cost, best, best_weight = np.inf, own, np.float32(0)
-    for entry in range(found):
+    for entry in range(_shortlist(rules, tally, scratch, found, node[3], own)):
         community = scratch.found[entry]
         weight = scratch.weights[community]
         scratch.weights[community] = 0
-        if community != own and tally.rows[community, COUNT] <= room:
-            cost = term_with(rules, tally, community, node, weight, 1.0) - tally.rows[community, TERM]
-            cost += exit_cost(rules, total, slope, rules.reach * (own_weight - weight))
-            cost += size_change(rules, tally.rows[community, COUNT], node[3])
-            if cost < best_cost:
-                best_cost, best, best_weight = cost, community, weight
+        cost = term_with(rules, tally, community, node, weight, 1.0) - tally.rows[community, TERM]
+        cost += exit_cost(rules, total, slope, rules.reach * (own_weight - weight))
+        cost += size_change(rules, tally.rows[community, COUNT], node[3])
+        if cost < best_cost:
+            best_cost, best, best_weight = cost, community, weight
     return best_cost, best, best_weight
+
+
+@step
+def _shortlist(
+    rules: Rules, tally: Tally, scratch: Scratch, found: np.uint64, count: float, own: np.uint32
+) -> np.uint64:
+    """Keep the communities worth pricing: those with room, unless one within the cap is linked far more strongly."""
+    scratch.weights[own] = strongest = np.float32(0)
+    for entry in range(found):
+        community = scratch.found[entry]
+        fits = tally.rows[community, COUNT] + count <= rules.cap
+        strongest = max(strongest, scratch.weights[community] * np.float32(fits))
+    kept = np.uint64(0)
+    for entry in range(found):
+        community = scratch.found[entry]
+        weight = scratch.weights[community]
+        worth = (weight > strongest * _CONTENDER) & (tally.rows[community, COUNT] + count <= rules.limit)
+        scratch.found[kept], scratch.weights[community] = community, weight * np.float32(worth)
+        kept += np.uint64(worth)
+    return kept
 
 
 @kernel
