@@ -71,6 +71,11 @@ class Communities:
         return bool(self.membership_counts.max(initial=0) > 1)
 
     @property
+    def read_attributes(self) -> bool:
+        """Whether the method saw attributes, which then are no independent evidence for its communities."""
+        return bool(self.choices.get("read_attributes"))
+
+    @property
     def unassigned(self) -> set[Hashable]:
         """The people in no community."""
         return set(self.people.take(np.flatnonzero(self.membership_counts == 0)).as_given())

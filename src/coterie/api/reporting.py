@@ -77,10 +77,7 @@ def _judged(
 ) -> Run:
     themes: dict[str, Any] = {}
     if has_tags(network) or tags is not None:
-        read_them = found.method in METHODS and METHODS[found.method].attributes
-        themes = find_themes(
-            network, found, labels=False, seed=seed, tags=tags, desirable=wanted, read_attributes=read_them
-        )
+        themes = find_themes(network, found, labels=False, seed=seed, tags=tags, desirable=wanted)
     scores = score_communities(network, found, truth=truth, desirable=wanted)
     return Run(label, found.method, found.options, communities=found, scores=scores, themes=themes)
 

@@ -8,7 +8,6 @@ import orjson
 from coterie.api.reading import read_both
 from coterie.io.atomic import new_file
 from coterie.io.writing import write_table
-from coterie.methods.table import METHODS
 from coterie.progress import log
 from coterie.sizes import HUMAN_SIZE, SizeLike, as_size
 from coterie.topics.significance import LEAST_SHARE
@@ -46,7 +45,6 @@ def themes(
         tags=tags,
         least_share=least_share,
         desirable=sizes,
-        read_attributes=found.method in METHODS and METHODS[found.method].attributes,
         listed=len(found) if top is None else top,
     )
     for note in result["notes"]:

@@ -50,7 +50,7 @@ def detect(
     write_communities(output, network, found)
     say(f"{found.method}: {found.headline()}.")
     for name, value in found.choices.items():
-        if not isinstance(value, list | dict):
+        if name != "read_attributes" and not isinstance(value, list | dict):
             say(f"  {name.replace('_', ' ')}: {cell(value)}")
     if network.attributes and found.method == DEFAULT_METHOD:
         say("This network has attributes: `-m fused` uses them beside the links.")

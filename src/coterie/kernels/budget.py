@@ -4,11 +4,18 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from coterie.errors import require
 from coterie.kernels.jit import step
 from coterie.kernels.machine import atomic_add
 from coterie.kernels.threads import Item, Result, each
 
 _INSTALMENT = 1 << 16
+
+
+def step_limit(asked: int | None, links: int) -> int:
+    """By default a few seconds' worth for a small network, and enough that size alone is never refused."""
+    require(asked is None or asked >= 1, "max_steps", "1 or more", asked)
+    return asked or 500_000_000 + 6_000 * min(links, 1_000_000) + 1_000 * links
 
 
 def new_budget(steps: int) -> np.ndarray:

@@ -131,16 +131,20 @@ def _visit_roots(
 ) -> None:
     """Lower each root's bound below `size`: by keeping its cliques of that size, or else only where it has none."""
     for root in roots:
-        if shared == 0 and kept.latest[root] >= 0:
-            bounds[root] = 0
-            continue
+        if shared == 0:
+            free = _count_free(graph, root, kept)
+            if free < size:
+                bounds[root] = free
+                continue
         width = open_columns(graph, root, desk.columns, search.rows)
         goal = Goal(size, shared, width, (width + 63) >> 6)
         bounds[root] = _load_open(graph, root, goal, kept, search, desk.columns)
         if bounds[root] == size:
             rows = _load_others(graph, root, goal, search, desk.columns)
-            masks = _load_masks(graph, root, goal, kept, search, desk) if 0 < shared < size else 0
-            if _keep_in_order(graph, root, goal, rows, masks, keeping, kept, search, desk, budget):
+            masks = _load_masks(graph, root, goal, kept, search, desk) if rows and 0 < shared < size else 0
+            if not rows:
+                bounds[root] = 0
+            elif _keep_in_order(graph, root, goal, rows, masks, keeping, kept, search, desk, budget):
                 bounds[root] -= 1
         close_columns(graph, root, desk.columns)
         if not spend(budget, search.owed, width) or kept.counts[FULL]:
@@ -149,29 +153,40 @@ def _visit_roots(
 
 
 @step
+def _count_free(graph: Ranked, root: int, kept: Kept) -> int:
+    """How many of a root and its later neighbours are in no kept clique; none, if the root itself is."""
+    if kept.latest[root] >= 0:
+        return 0
+    free = 1
+    for link in range(graph.splits[root], graph.indptr[root + 1]):
+        free += kept.latest[graph.indices[link]] < 0
+    return free
+
+
+@step
 def _load_open(graph: Ranked, root: int, goal: Goal, kept: Kept, search: Search, columns: np.ndarray) -> int:
     """Load the columns that may be in a clique, and return a bound on its size."""
     for word in range(goal.words):
         search.clique[0, word], search.open[0, word] = word == 0, 0
-    candidates = 0
     for column in range(1, goal.width):
         if goal.shared or kept.latest[node_at(graph, root, column)] < 0:
             search.open[0, column >> 6] |= bit(column)
-            candidates += 1
-    if candidates + 1 < goal.size:
-        return candidates + 1
-    for column in range(1, goal.width):
-        if has(search.open, 0, column):
             search.owed[0] += link_row(graph, node_at(graph, root, column), column, columns, search.rows, True)
     return 1 + colours(search, 0, goal.words, goal.size - 1)
 
 
 @step
 def _load_others(graph: Ranked, root: int, goal: Goal, search: Search, columns: np.ndarray) -> int:
-    """Load those who could only extend a clique, and so stop it being maximal. Return the number of rows."""
+    """Load those who could only extend a clique, and so stop it being maximal.
+
+    Return the number of rows, or 0 if one of them extends every clique here, of whatever size.
+    """
+    candidates = size_of(search.open, 0, goal.words)
     for column in range(1, goal.width):
         if not has(search.open, 0, column):
             search.owed[0] += link_row(graph, node_at(graph, root, column), column, columns, search.rows, True)
+            if common(search.rows, column, search.open, 0, goal.words) == candidates:
+                return 0
     rows = goal.width
     for link in range(graph.indptr[root], graph.splits[root]):
         node = np.int64(graph.indices[link])
@@ -179,7 +194,10 @@ def _load_others(graph: Ranked, root: int, goal: Goal, search: Search, columns: 
             for word in range(goal.words):
                 search.rows[rows, word] = word == 0
             search.owed[0] += link_row(graph, node, rows, columns, search.rows, False)
-            rows += common(search.rows, rows, search.open, 0, goal.words) >= goal.size - 1
+            links = common(search.rows, rows, search.open, 0, goal.words)
+            if links == candidates:
+                return 0
+            rows += links >= goal.size - 1
     return rows
 
 

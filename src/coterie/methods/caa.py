@@ -10,14 +10,13 @@ import numpy as np
 
 from coterie.communities import Communities
 from coterie.errors import InputError, require
-from coterie.kernels.budget import each_within, new_budget
+from coterie.kernels.budget import each_within, new_budget, step_limit
 from coterie.kernels.degeneracy import ranked
 from coterie.kernels.graph import Graph, keep_links, offsets, row_entries, rows_of, transposed
 from coterie.kernels.growing import MOST_HUBS, Growth, grow_seeds
 from coterie.kernels.seeds import CLIQUES, ENTRIES, FULL, keep_cliques
 from coterie.network import Network
 
-STEPS_PER_LINK = 1_000  # on top of `max_steps`, so that size alone is never refused
 MOST_CLIQUES, MOST_SEED_MEMBERS, MOST_MEMBERS = 2_000_000, 30_000_000, 200_000_000  # a large network gets more
 
 
@@ -28,7 +27,7 @@ def caa(
     overlap: float = 0.0,
     min_clique: int = 3,
     rounding: Literal["down", "up"] = "down",
-    max_steps: int = 4_000_000_000,
+    max_steps: int | None = None,
 ) -> Communities:
     """Overlapping communities grown from cliques.
 
@@ -36,16 +35,16 @@ def caa(
     times their size with one kept before. Each then takes in, best-linked first, every neighbour with links to `grow`
     times its members, rounded as `rounding` says. Raise `grow` for smaller and tighter communities, and `overlap` for
     more of them. Weights are ignored. With direction, cliques are made of two-way links, and a candidate's links are
-    those from it. A search of more than `max_steps` is refused.
+    those from it. A search of
+    more than `max_steps`, which by default grows with the network, is refused.
     """
     require(0 <= grow <= 1, "grow", "from 0 to 1", grow)
     require(0 <= overlap <= 1, "overlap", "from 0 to 1", overlap)
     require(min_clique >= 2, "min_clique", "2 or more", min_clique)
-    require(max_steps >= 1, "max_steps", "1 or more", max_steps)
     mutual = inward = network.graph
     if network.directed and network.two_way is not None:
         mutual, inward = keep_links(mutual, network.two_way), transposed(inward)
-    steps = max_steps + STEPS_PER_LINK * network.edge_count
+    steps = step_limit(max_steps, network.edge_count)
     budget = new_budget(steps)
 
     indptr, seeds = _seed_cliques(mutual, min_clique, Fraction(str(overlap)), budget)
@@ -60,13 +59,14 @@ def caa(
         )
 
     starts, entries = row_entries(indptr, grown_from)
-    seed_ids = network.people.ids.gather(seeds[entries]).to_list()
+    in_order = np.sort(rows_of(starts).astype(np.int64) << 32 | seeds[entries]) & 0xFFFFFFFF
+    seed_ids = network.people.ids.gather(in_order).to_list()
     return Communities.from_memberships(
         network.people,
         members,
         rows_of(offsets(sizes)),
         choices={"cliques_kept": len(indptr) - 1},
-        per_community={"seed_clique": [sorted(seed_ids[start:stop]) for start, stop in pairwise(starts.tolist())]},
+        per_community={"seed_clique": [seed_ids[start:stop] for start, stop in pairwise(starts.tolist())]},
     )
 
 

@@ -11,7 +11,7 @@ from coterie.kernels.graph import UNWEIGHTED, Graph, row_sums, rows_of
 from coterie.kernels.holdings import Holdings, link_products
 from coterie.methods.bounded import partition
 from coterie.methods.running import run
-from coterie.methods.table import METHODS, method_named
+from coterie.methods.table import method_named
 from coterie.metrics.structure import modularity, partition_modularity
 from coterie.network import Network
 from coterie.progress import bar, log
@@ -50,7 +50,7 @@ def consensus(
             score = modularity(network, found) or 0.0
             votes += max(score, 0) * _together(graph, found)
             records.append({"method": found.method, "seed": found.options.get("seed"), "modularity": score})
-            read_attributes |= _read_attributes(found)
+            read_attributes |= found.read_attributes
             if not found.overlapping and found.sizes.max(initial=0) <= size.cap(network.node_count):
                 best_input = max(best_input, score)
     total = sum(max(record["modularity"], 0) for record in records)
@@ -96,11 +96,6 @@ def _jobs(
                 )
         jobs += [(given, (seed + turn) % 2**32) for turn in range(repeats if isinstance(given, str) else 1)]
     return jobs
-
-
-def _read_attributes(found: Communities) -> bool:
-    method = METHODS.get(found.method or "")
-    return bool(found.choices.get("read_attributes") or (method and method.attributes))
 
 
 def _together(graph: Graph, found: Communities) -> np.ndarray:

@@ -6,26 +6,25 @@ import numpy as np
 
 from coterie.communities import Communities
 from coterie.errors import InputError, require
-from coterie.kernels.budget import each_within, new_budget
+from coterie.kernels.budget import each_within, new_budget, step_limit
 from coterie.kernels.degeneracy import Ranked, later_counts, ranked, words_for
 from coterie.kernels.graph import group_by, offsets, rows_of
 from coterie.kernels.percolation import Bundles, Bundling, list_bundles, percolate
 from coterie.kernels.threads import spans
-from coterie.methods.caa import STEPS_PER_LINK
 from coterie.network import Network
 
 MOST_HELD, HELD_PER_LINK = 50_000_000, 2  # members of bundles, at about 30 bytes each
 
 
-def cpm(network: Network, *, k: int = 4, max_steps: int = 20_000_000_000) -> Communities:
+def cpm(network: Network, *, k: int = 4, max_steps: int | None = None) -> Communities:
     """Clique percolation (Palla, Derényi, Farkas and Vicsek, 2005), exact.
 
     Cliques of `k` people that share all but one belong to one community. Raise `k` for smaller, tighter communities
-    that cover fewer people. Weights are ignored. A search of more than `max_steps` is refused.
+    that cover fewer people. Weights are ignored. A search of more than `max_steps`,
+    which by default grows with the network, is refused.
     """
     require(k >= 2, "k", "2 or more", k)
-    require(max_steps >= 1, "max_steps", "1 or more", max_steps)
-    graph, steps = ranked(network.graph), max_steps + STEPS_PER_LINK * network.edge_count
+    graph, steps = ranked(network.graph), step_limit(max_steps, network.edge_count)
     k = min(k, int(later_counts(graph).max(initial=0)) + 2)  # no clique is as large as that
     budget = new_budget(steps)
     members = _bundle_members(graph, k, budget, MOST_HELD + HELD_PER_LINK * network.edge_count)

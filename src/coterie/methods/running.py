@@ -29,7 +29,8 @@ def run(network: Network, name: str, **options: Any) -> Communities:
     recorded = {option: _as_json(value) for option, value in settled.items()}
     if recorded.get("groups") is not None:
         recorded.pop("size", None)  # broad classes have no bounds
-    return replace(found, method=method.name, options=recorded, reading=network.reading)
+    choices = {**found.choices, "read_attributes": True} if method.attributes else found.choices
+    return replace(found, method=method.name, options=recorded, choices=choices, reading=network.reading)
 
 
 def check_fits(method: Method, network: Network) -> None:

@@ -12,7 +12,7 @@ import cloudpickle
 
 from coterie.communities import Communities
 from coterie.errors import InputError
-from coterie.methods.table import METHODS, Method
+from coterie.methods.table import Method
 from coterie.metrics.scores import score_communities
 from coterie.network import Network
 from coterie.progress import bar, counted, log
@@ -141,7 +141,7 @@ class _Conductor:
         scores = score_communities(self.network, found, truth=terms.truth, desirable=terms.desirable)
         if has_tags(self.judged):
             judged, read = self.judged, entry.may_read_attributes
-            if isinstance(entry.source, Communities) and _read_attributes(found):
+            if isinstance(entry.source, Communities) and found.read_attributes:
                 judged, read = self.network, True  # it was found elsewhere, with all the tags in view
             themes = find_themes(
                 judged, found, labels=False, seed=terms.seed, desirable=terms.desirable, read_attributes=read
@@ -170,10 +170,6 @@ class _Conductor:
 
     def _remarks(self) -> dict[str, Any]:
         return {"reading": dict(self.network.reading), "left_out": dict(self.study.left_out)}
-
-
-def _read_attributes(found: Communities) -> bool:
-    return bool(found.choices.get("read_attributes")) or (found.method in METHODS and METHODS[found.method].attributes)
 
 
 def _pickled(value: Any, what: str) -> bytes:

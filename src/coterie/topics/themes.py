@@ -124,7 +124,7 @@ def find_themes(
     if not has_tags(network):
         raise InputError(_NO_TAGS)
     used = tags_of(network, tags)
-    saw_tags = read_attributes or bool(communities.choices.get("read_attributes"))
+    saw_tags = read_attributes or communities.read_attributes
     evidence = HELD_OUT in network.counts or not saw_tags
 
     unit_rows = tfidf(used.uses)
