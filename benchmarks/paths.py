@@ -5,6 +5,7 @@ in the same table; for the rest, the baseline is that growth, which should stay 
 """
 
 import itertools
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +22,7 @@ from benchmarks.peers import CONTENDERS, igraph_of, networkit_of
 from coterie.methods.table import METHODS
 
 SIZES = (200, 100_000, 1_000_000)  # links
-SLOW = 4.0  # seconds; a path that takes longer is not run on the next size
+SLOW = 3.0  # seconds; a path that takes longer is not run on the next size
 
 
 def star_heavy(links: int, random: np.random.Generator) -> np.ndarray:
@@ -128,6 +129,7 @@ def main() -> None:
                         timed(prepare)  # loads libraries and compiled code
                     too_slow = bool(row) and (isinstance(row[-1], str) or row[-1] > SLOW)
                     row.append("not run" if too_slow else timed(prepare))
+                    print(shape, links, name, row[-1], file=sys.stderr)
         ratio = SIZES[2] / SIZES[1]
         rows = [
             (name, *row, None if isinstance(row[2], str) else row[2] / row[1] / ratio) for name, row in cells.items()

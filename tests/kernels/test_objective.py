@@ -41,7 +41,7 @@ def test_the_running_sums_equal_the_objective_worked_out_afresh(rows, map_equati
         return -modularity(network, Communities.from_labels(network.people, labels.astype(int)))
 
     before = objective(start)
-    end = _Engine(level, 0).climb(rules, start, refining=refining)
+    end = _Engine(level, 0).climb([rules], start, refining=refining)
     assert objective(end) - before == pytest.approx(afresh(end.labels) - afresh(alone), abs=1e-4)
     assert objective(end) <= before + 1e-9
     assert end.tally.rows[: end.spare, COUNT].tolist() == np.bincount(end.labels).tolist()

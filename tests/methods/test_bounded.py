@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import coterie
 from benchmarks.quality import code_length, truth_f1
+from coterie.kernels import engine
 from tests.support import TWO_TRIANGLES, as_sets, clique, command, edge_rows, network_of
 
 both = pytest.mark.parametrize("method", ["flow", "modularity"])
@@ -164,3 +165,12 @@ def test_the_floors_on_twitter(data, twitter):
     assert scores["coverage"] >= 0.95
     assert truth_f1(found, coterie.read_communities(data / "ego-twitter" / "truth.csv.gz", twitter)) >= 0.21
     assert coterie.score(twitter, coterie.detect(twitter, "modularity"))["desirable_modularity"] >= 0.695
+
+
+@both
+def test_a_celebritys_followers_do_not_keep_the_engine_climbing(method, monkeypatch):
+    levels, merged_level = [], engine.merged_level
+    monkeypatch.setattr(engine, "merged_level", lambda *given: levels.append(1) or merged_level(*given))
+    random = np.random.default_rng(0)
+    coterie.detect(np.column_stack([random.integers(20_000, size=30_000), random.zipf(1.5, 30_000) % 15_000]), method)
+    assert len(levels) < 12

@@ -48,7 +48,7 @@ class _Inputs:
 
 
 def convert(
-    data: Any, output: str | os.PathLike[str], /, *, anonymize: bool = False, scheduler: Any = None, **options: Any
+    data: Any, /, output: str | os.PathLike[str], *, anonymize: bool = False, scheduler: Any = None, **options: Any
 ) -> Path:
     """Write one input, or a list of any kinds, as a data-set folder that reads back as the same network and themes.
 

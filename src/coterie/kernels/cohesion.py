@@ -3,7 +3,7 @@
 import numpy as np
 
 from coterie.kernels.graph import Graph, contains, weight_at
-from coterie.kernels.jit import kernel
+from coterie.kernels.jit import kernel, routine
 
 # The columns that `sum_links` fills, per community. A link's shared weight is divided by the memberships of both ends.
 LINKS, WEIGHT, SHARED_WEIGHT = range(3)
@@ -75,7 +75,7 @@ def count_in_triangles(
             local[members[start + place]] = 0
 
 
-@kernel
+@routine
 def _mark_triangles(starts: np.ndarray, inner: np.ndarray, marks: np.ndarray, size: int) -> int:
     """Each member looks for one triangle only, and a hub's long row is searched by halves, never read through."""
     count = 0

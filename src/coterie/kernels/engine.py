@@ -8,6 +8,7 @@ import numpy as np
 
 from coterie.kernels.graph import group_by
 from coterie.kernels.levels import (
+    SETTLED,
     Workspace,
     compacted,
     merged_level,
@@ -40,14 +41,17 @@ def optimise(rules: Rules, people: Level, rounds: int, seed: int) -> np.ndarray:
     partition = Partition(alone, Tally(rows.copy(), skew.copy()), rows[:, EXIT].sum(keepdims=True), 0)
 
     link = rules.reach * (5 if rules.map_equation else 1)  # about what one link adds to the objective
-    rules = rules._replace(loneliness=LONELINESS * link)
-    soft = rules._replace(limit=2 * rules.cap, crowding=CROWDING * link * float(rows[:, FLOW].mean()) / rules.cap)
-    partition = engine.climb(soft, partition, refining=False)
-    partition = engine.squeeze(soft, partition)
-    partition = engine.climb(rules, partition, refining=rounds > 0, settled=True)
+    crowding, loneliness = CROWDING * link * float(rows[:, FLOW].mean()) / rules.cap, LONELINESS * link
+    soft = rules._replace(limit=2 * rules.cap, crowding=crowding)
+    hard = rules._replace(crowding=crowding, loneliness=loneliness)
+    # Crumbs have no price at first: it would blur who belongs with whom, and cycle a celebrity's followers through
+    # the room above the cap.
+    partition = engine.climb([soft, hard], partition, refining=False)
+    partition = engine.squeeze(soft._replace(loneliness=loneliness), partition)
+    partition = engine.climb([hard], partition, refining=rounds > 0, settled=True)
     for _ in range(1, rounds):
-        partition = engine.climb(rules, partition, refining=True)
-    return engine.repair(rules, partition)
+        partition = engine.climb([hard], partition, refining=True)
+    return engine.repair(hard, partition)
 
 
 class _Engine:
@@ -59,23 +63,22 @@ class _Engine:
         self.space = Workspace(len(people.nodes.rows))
         self.order = visiting_order(people, self.random)
 
-    def climb(self, rules: Rules, partition: Partition, *, refining: bool, settled: bool = False) -> Partition:
-        """Move nodes, merge communities (or their refined groups) into nodes, and repeat until nothing merges.
+    def climb(self, stages: list[Rules], partition: Partition, *, refining: bool, settled: bool = False) -> Partition:
+        """Move nodes, merge communities (or their refined groups) into nodes, and repeat until few merge.
 
-        If the people have just `settled`, moving starts one level up.
+        The climb then goes on under the next of the `stages`. If people have just `settled`, moving starts a level up.
         """
         level, order, ladder = self.people, self.order, []
-        while True:
-            # While everyone starts alone, a price on crumbs would only blur who belongs with whom.
-            priced = rules if partition.spare else rules._replace(loneliness=0.0)
+        while stages:
             if ladder or not settled:
-                move_nodes([priced] * MOST_SWEEPS, level, partition, order, self.space)
+                move_nodes([stages[0]] * MOST_SWEEPS, level, partition, order, self.space)
             if refining:
-                groups, tally = refined_groups(rules, level, partition, order, self.space)
+                groups, tally = refined_groups(stages[0], level, partition, order, self.space)
             else:
                 groups, tally = compacted(partition.labels, partition.tally)
-            if len(tally.rows) == len(groups):
-                break
+            if len(groups) - len(tally.rows) <= SETTLED * len(groups):
+                stages = stages[1:]
+                continue
             labels = np.empty(len(tally.rows), np.uint32)
             labels[groups] = partition.labels
             level, partition = merged_level(level, groups, tally, self.space), relabelled(partition, labels)
@@ -108,14 +111,16 @@ class _Engine:
         part_strays(rules, people, partition, state)
 
         small = np.flatnonzero(sizes[labels] < rules.least)
+        starts, places = group_by(labels[small], len(sizes))
+        founders = small[places[starts[np.flatnonzero(np.diff(starts))]]]
+        founders = founders[np.argsort(-sizes[labels[founders]], kind="stable")]
+        at_once = max(2**18 // int(rules.least) ** 2, 1)  # then back to Python, for Ctrl-C
         for patience, allowance in ((0.0, 0.0), (PATIENCE, 0.0), (PATIENCE, ALLOWANCE)):
-            founders = small[np.unique(labels[small], return_index=True)[1]]
-            founders = founders[np.argsort(-sizes[labels[founders]], kind="stable")]
-            at_once = max(2**16 // int(rules.least) ** 2, 1)  # then back to Python, for Ctrl-C
             for start in range(0, len(founders), at_once):
                 some = founders[start : start + at_once]
                 allowance = grow_small(rules, people, partition, state, self.space.scratch, some, patience, allowance)
-            small = small[sizes[labels[small]] < rules.least]
+            founders = founders[sizes[labels[founders]] < rules.least]
+        small = small[sizes[labels[small]] < rules.least]
         labels = labels.view(np.int32)
         labels[small] = -1
         return labels

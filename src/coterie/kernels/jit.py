@@ -38,6 +38,11 @@ def step(function: Callable[..., Any]) -> Any:
     return _compiled_once(_njit(function, _nrt=False, no_cpython_wrapper=True, forceinline=True))
 
 
+def routine(function: Callable[..., Any]) -> Any:
+    """The same as `step` for a larger function with several callers, which is not inlined."""
+    return _compiled_once(_njit(function, _nrt=False, no_cpython_wrapper=True))
+
+
 def _compiled_once(compiled: Any) -> Any:
     """Numba compiles a function again for each constant that it is passed, which doubles a first run's wait."""
     template_for = compiled.get_call_template

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coterie.kernels.jit import kernel, step
+from coterie.kernels.jit import kernel, routine, step
 from coterie.kernels.objective import (
     COUNT,
     FLOW,
@@ -36,7 +36,7 @@ class Repair(NamedTuple):
     searches: np.ndarray  # one int64
 
 
-@kernel
+@routine
 def search(level: Level, labels: np.ndarray, state: Repair, mark: int, start: int, end: int, enough: int) -> int:
     """Append to `reached[:end]` those of its community whom `start` reaches, up to `enough`; return the new end."""
     label, place = labels[start], end
@@ -110,7 +110,7 @@ def grow_small(
     return allowance
 
 
-@kernel
+@routine
 def _own_group(level: Level, partition: Partition, state: Repair, founder: int) -> int:
     """List in `group` those of its community whom `founder` reaches, and return their number."""
     state.searches[0] += 1
@@ -120,7 +120,7 @@ def _own_group(level: Level, partition: Partition, state: Repair, founder: int) 
     return size
 
 
-@kernel
+@routine
 def _relocate(rules: Rules, level: Level, partition: Partition, person: np.uint32, target: np.uint32) -> None:
     own, tally, sums = partition.labels[person], partition.tally, sums_of(rules, level.nodes, person)
     own_weight, weight = weights_into(level, partition.labels, person, own, target)
@@ -129,7 +129,7 @@ def _relocate(rules: Rules, level: Level, partition: Partition, person: np.uint3
     partition.labels[person] = target
 
 
-@kernel
+@routine
 def _merge(rules: Rules, level: Level, partition: Partition, state: Repair, scratch: Scratch, size: int) -> bool:
     own, total, found = partition.labels[state.group[0]], partition.total_exit[0], np.uint64(0)
     scratch.weights[own] = 1  # inner links are never found

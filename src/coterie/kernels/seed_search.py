@@ -6,7 +6,7 @@ import numpy as np
 
 from coterie.kernels.budget import spend
 from coterie.kernels.degeneracy import bit, common, has, pop_first, size_of
-from coterie.kernels.jit import kernel, step
+from coterie.kernels.jit import routine, step
 
 
 class Search(NamedTuple):
@@ -32,7 +32,7 @@ class Goal(NamedTuple):
     words: int
 
 
-@kernel
+@routine
 def list_cliques(search: Search, goal: Goal, rows: int, masks: int, most: int, budget: np.ndarray) -> int:
     """Put in `found` up to `most` allowed cliques that extend depth 0, and return their number."""
     for row in range(1, rows):

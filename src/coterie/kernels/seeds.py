@@ -25,7 +25,7 @@ from coterie.kernels.degeneracy import (
     size_of,
     words_for,
 )
-from coterie.kernels.jit import kernel, step
+from coterie.kernels.jit import kernel, routine, step
 from coterie.kernels.seed_search import Goal, Search, colours, descend, list_cliques
 
 _FEW = 48  # so many cliques are simply listed and sorted; more are first split by their next member
@@ -227,7 +227,7 @@ def _load_masks(graph: Ranked, root: int, goal: Goal, kept: Kept, search: Search
     return masks
 
 
-@kernel
+@routine
 def _keep_in_order(
     graph: Ranked,
     root: int,
