@@ -1,7 +1,9 @@
 """The manual's examples run, page by page, in a folder that holds the generated data set `example`."""
 
+import os
 import re
-import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,6 @@ import coterie
 from coterie.cli.app import COMMANDS
 from coterie.io.options import READ_OPTIONS
 from coterie.methods.table import METHODS
-from tests.support import in_process
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,16 +25,15 @@ def name_of(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text())], ids=name_of)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     coterie.generate(2000, output="example")
     names = {}
     for language, code in EXAMPLE.findall(page.read_text()):
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
-            continue
-        for line in code.replace("\\\n", " ").splitlines():
-            if words := shlex.split(line, comments=True):
-                done = in_process(*words[words.index("coterie") + 1 :])
-                assert done.returncode == 0, f"{line}\n{done.stderr}"
+        else:
+            done = subprocess.run(["bash", "-eo", "pipefail", "-c", code], capture_output=True, text=True)
+            assert done.returncode == 0, f"{code}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)

@@ -31,8 +31,12 @@ def test_links_follow_the_rules(rows, links, count_repeats):
 
 
 @given(st.permutations([(1, 2, 0.1), (2, 1, 0.2), (1, 2, 0.3), (1, 2, 1e16), (2, 1, 0.7), (2, 3, 1.0)]))
-def test_sums_of_weights_do_not_depend_on_the_order_of_rows(rows):
-    assert network_of(rows).fingerprint == network_of([(b, a, w) for a, b, w in sorted(rows)]).fingerprint
+def test_sums_of_weights_do_not_depend_on_the_order_or_direction_of_rows(rows):
+    for listed in (rows, [row for row in rows if row[2] < 2]):
+        assert (
+            network_of(listed).fingerprint
+            == network_of([(*sorted(row[:2]), row[2]) for row in sorted(listed)]).fingerprint
+        )
 
 
 def test_loops_and_repeats_are_counted():

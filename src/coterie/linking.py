@@ -34,14 +34,14 @@ def link(edges: EdgeList, *, links: str = "any", count_repeats: bool = False, un
     number = np.empty(len(order), np.int32)
     number[order] = np.arange(len(order))
     sources, targets, weights = _weighed_rows(edges, count_repeats, unweighted)
-    pairs, loops = distinct_pairs(sources, targets, weights, number)
+    keeps_direction = links == "directed" and edges.directed
+    pairs, loops = distinct_pairs(sources, targets, weights, number, directed=keeps_direction)
 
     two_way_pairs = int(np.count_nonzero(pairs.ways == BOTH))
     one_way = len(pairs.keys) - two_way_pairs if edges.directed else 0
     repeats = len(sources) - loops - len(pairs.keys) - (two_way_pairs if edges.directed else 0)
     if links == "mutual" and edges.directed and not two_way_pairs:
         raise InputError(f"{edges.origin} has no link that goes both ways, so none is mutual; use --links any")
-    keeps_direction = links == "directed" and edges.directed
     graph, two_way = pairs_to_graph(
         pairs, len(order), directed=keeps_direction, mutual=links == "mutual" and edges.directed
     )

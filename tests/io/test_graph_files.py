@@ -24,14 +24,14 @@ def test_weights_direction_and_isolated_nodes(tmp_path, extension):
     assert links(network) == {("1", "2"): 2.5, ("2", "3"): 1, ("3", "2"): 1}
 
 
-@pytest.mark.parametrize("extension", SAMPLES.keys() - {"mtx"})
+@pytest.mark.parametrize("extension", sorted(SAMPLES.keys() - {"mtx"}))
 def test_a_mixed_graph_counts_an_undirected_edge_once_and_as_mutual(tmp_path, extension):
     path = saved(tmp_path, extension)
     assert links(coterie.read(path)) == {("1", "2"): 2.5, ("2", "3"): 1}
     assert coterie.read(path, links="mutual").nodes == ["2", "3"]
 
 
-@pytest.mark.parametrize("extension", SAMPLES.keys() - {"mtx"})
+@pytest.mark.parametrize("extension", sorted(SAMPLES.keys() - {"mtx"}))
 def test_names_and_attributes(tmp_path, extension):
     network = coterie.read(saved(tmp_path, extension))
     assert network.people.names.to_list() == ["José & co", "Bo", "Bo", None]
@@ -55,7 +55,7 @@ def test_saved_in_other_ways(tmp_path, extension):
         assert coterie.read(tmp_path / name).fingerprint == expected, name
 
 
-@pytest.mark.parametrize("extension", SAMPLES.keys() - {"mtx"})
+@pytest.mark.parametrize("extension", sorted(SAMPLES.keys() - {"mtx"}))
 def test_another_encoding_must_be_named(tmp_path, extension):
     path = tmp_path / f"old.{extension}"
     path.write_bytes(SAMPLES[extension].encode("cp1252"))

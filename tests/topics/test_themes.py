@@ -174,10 +174,10 @@ def test_untidy_hashtags_of_a_table_merge():
     assert result.community_tags.rows() == [(0, "#GOP", 2, 4)]
 
 
-@pytest.mark.parametrize("record", [{"method": "fused"}, {"method": "consensus", "choices": {"read_attributes": True}}])
-def test_a_method_that_read_the_tags_gets_a_description_only(record):
+@pytest.mark.parametrize("method", ["fused", "consensus"])
+def test_a_method_that_read_the_tags_gets_a_description_only(method):
     network = coterie.read(club_posts())
-    found = replace(communities_of(network, clubs()), **record)
+    found = replace(communities_of(network, clubs()), choices=coterie.detect(network, method).choices)
     result = coterie.themes(network, found)
     assert not result["evidence"]
     assert {result["themed_share"], result["similarity"], *result["shuffled"].values(), *result.themes["p"]} == {None}

@@ -21,11 +21,11 @@ class Pairs(NamedTuple):
 
     keys: np.ndarray  # int64: lower end << 32 | higher end << 1
     ways: np.ndarray  # uint8
-    weights: np.ndarray  # float64, a row per pair: forward and backward; no rows where unweighted
+    weights: np.ndarray  # float64, a row per pair (none where unweighted): its sum or, with direction, each way's
 
 
 def distinct_pairs(
-    sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, number: np.ndarray
+    sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, number: np.ndarray, *, directed: bool = False
 ) -> tuple[Pairs, int]:
     """The pairs among the rows, whose ends `number` renumbers, and how many rows were loops."""
     rows = len(sources)
@@ -38,7 +38,7 @@ def distinct_pairs(
         _order_repeats(keys, weights)
     else:
         aside(keys.sort, rows)
-    ways, sums = np.zeros(rows, np.uint8), np.zeros((len(weights), 2))
+    ways, sums = np.zeros(rows, np.uint8), np.zeros((len(weights), 1 + directed))
     count = aside(lambda: _merge(keys[: rows - loops], weights, ways, sums), rows)
     return Pairs(keys[:count], ways[:count], sums[:count]), loops
 
@@ -54,12 +54,22 @@ def _runs(rows: int) -> list[slice]:
 
 
 def _order_repeats(keys: np.ndarray, weights: np.ndarray) -> None:
-    """Sort the weights of each repeated link, so that their sum is the same whatever the order of the rows."""
-    same = (keys[1:] >> 1) == (keys[:-1] >> 1)
-    repeated = np.flatnonzero(np.append(same, False) | np.append(False, same))
+    """Sort the rows of each repeated pair by weight, so that their sum is the same however they were listed.
+
+    Two numbers, and whole numbers, add up alike in any order.
+    """
+    pairs = keys >> 1
+    thirds = np.flatnonzero(pairs[2:] == pairs[:-2])
+    flags = np.zeros(len(keys), np.bool_)
+    flags[thirds] = flags[thirds + 1] = flags[thirds + 2] = True
+    repeated = np.flatnonzero(flags)
     values = weights[repeated]
-    if (values != np.rint(values)).any() or values.sum() > 2**53:
-        weights[repeated] = values[aside(lambda: np.lexsort((values, keys[repeated])), 8 * len(values))]
+    if (values != np.rint(values)).any() or values.max(initial=0) > 2**22:
+        ranks = np.empty(len(values), np.int64)
+        ranks[aside(values.argsort, len(values))] = np.arange(len(values))
+        runs = np.cumsum(np.diff(pairs[repeated], prepend=-1) != 0)
+        order = repeated[aside((runs << 32 | ranks).argsort, len(values))]
+        keys[repeated], weights[repeated] = keys[order], weights[order]
 
 
 @kernel
@@ -82,7 +92,7 @@ def _merge(keys: np.ndarray, weights: np.ndarray, ways: np.ndarray, sums: np.nda
         keys[count - 1] = previous = pair
         ways[count - 1] |= 1 << backward
         if len(weights):
-            sums[count - 1, backward] += weights[row]
+            sums[count - 1, backward if sums.shape[1] > 1 else 0] += weights[row]
     return count
 
 
@@ -133,6 +143,5 @@ def _fill_links(
                 if pairs.ways[pair] == BOTH:
                     two_way[link] = True
                 if len(pairs.weights):
-                    both = pairs.weights[pair, 0] + pairs.weights[pair, 1]
-                    graph.weights[link] = pairs.weights[pair, backward] if directed else both
+                    graph.weights[link] = pairs.weights[pair, backward if directed else 0]
             source, target = target, source

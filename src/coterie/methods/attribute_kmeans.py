@@ -36,4 +36,10 @@ def _commonest_cluster(held: Holdings, clusters: np.ndarray) -> np.ndarray:
     totals = np.bincount(entries)
     votes = csr_array((np.ones(len(entries)), (rows_of(held.indptr), entries)), shape=(people, len(totals)))
     votes.data += 0.5 / totals[votes.indices]
-    return np.where(np.diff(held.indptr) > 0, votes.argmax(axis=1), -1).astype(np.int32)
+    voters, most = rows_of(votes.indptr), np.zeros(people)
+    np.maximum.at(most, voters, votes.data)  # SciPy's own argmax loops over the rows in Python
+    winners = np.flatnonzero(votes.data == most[voters])
+    winners = winners[np.diff(voters[winners], prepend=-1) > 0]
+    labels = np.full(people, -1, np.int32)
+    labels[voters[winners]] = votes.indices[winners]
+    return labels

@@ -158,7 +158,7 @@ def _parts(graph: Graph, directed: bool, algorithm: Algorithm) -> tuple[np.ndarr
 
     people, sources = len(graph.indptr) - 1, rows_of(graph.indptr)
     once = slice(None) if directed else sources < graph.indices
-    theirs = igraph.Graph(people, np.column_stack([sources[once], graph.indices[once]]), directed)
+    theirs = igraph.Graph(people, zip(sources[once].tolist(), graph.indices[once].tolist(), strict=True), directed)
     membership = algorithm(theirs, graph.weights[once].tolist() if len(graph.weights) else None).membership
     used, labels = np.unique(membership, return_inverse=True)
     return group_by(labels, len(used))

@@ -7,16 +7,18 @@ from coterie.errors import require
 from coterie.kernels.graph import rows_of
 from coterie.methods.bounded import partition
 from coterie.methods.broad_classes import ATTRIBUTES, LINKS, broad_classes
-from coterie.methods.counting import MOST_GROUPS, check_groups
+from coterie.methods.counting import check_groups
 from coterie.methods.profiles import attributes_of, profiles_of
 from coterie.network import Network
 from coterie.sizes import ANY_SIZE
+
+_MOST_BY_DEFAULT = 64  # a network of many small parts would otherwise ask for thousands of classes
 
 
 def selection(network: Network, *, threshold: float = 0.4, classes: int | None = None, seed: int = 0) -> Communities:
     """The partition of best modularity if at most `threshold` of the links' weight crosses it, else attribute classes.
 
-    Those come from k-means on TF-IDF vectors. There are `classes` of them, or by default as many as the links gave.
+    Those come from k-means on TF-IDF vectors. There are `classes` of them, or as many as the links gave, up to 64.
     """
     require(0 <= threshold <= 1, "threshold", "from 0 to 1", threshold)
     check_groups(classes, network.node_count, option="classes")
@@ -30,7 +32,7 @@ def selection(network: Network, *, threshold: float = 0.4, classes: int | None =
         reason += ", but no attribute tells people apart"
     choices: dict[str, object] = {"evidence": evidence, "reason": reason, "mixing": mixing, "threshold": threshold}
     if evidence == ATTRIBUTES:
-        by_links = min(len(np.unique(labels[labels >= 0])), MOST_GROUPS)
+        by_links = min(len(np.unique(labels[labels >= 0])), _MOST_BY_DEFAULT)
         labels, chosen = broad_classes(
             graph, profiles, classes or (by_links if by_links > 1 else "auto"), seed, evidence
         )
