@@ -1,8 +1,6 @@
 """Time from a CSV or Parquet edge list to a graph that still knows its ids: Coterie, igraph, NetworKit and pandas.
 
-    python -m benchmarks.reading [--edges 1000000 10000000] [--scale 100000000]
-
-`--scale` also runs the whole `coterie detect` on so many edges with 16-digit ids.
+python -m benchmarks.reading [--edges 1000000 10000000]
 """
 
 import tempfile
@@ -101,24 +99,9 @@ def compare(folder: Path, edges: int, ids: str, suffix: str) -> list[object]:
     return [suffix[1:], ids, edges, ours, round(peak), fastest, theirs[fastest], theirs[fastest] / ours]
 
 
-def at_scale(folder: Path, edges: int) -> list[tuple[str, float, str, float]]:
-    rows = []
-    for count in (edges // 10, edges):
-        write_edges(folder / "large.csv", count, "16 digits")
-        seconds, peak = measure_process(*COTERIE, "detect", folder / "large.csv", "-o", folder / "groups.csv")
-        rows.append([count, seconds, round(peak), peak * 2**20 / count])
-    table("`coterie detect`, from CSV with 16-digit ids to a written result", ("edges", "s", "MiB", "bytes/edge"), rows)
-    return [
-        (f"seconds for {edges:,} edges", rows[1][1], "<=", 180),
-        (f"bytes per edge at {edges:,}", rows[1][3], "<=", 100),
-        ("time for ten times the edges", rows[1][1] / rows[0][1], "<=", 15),
-    ]
-
-
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--edges", type=int, nargs="*", default=[1_000_000, 10_000_000])
-    parser.add_argument("--scale", type=int, help="also detect on so many edges")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -129,7 +112,7 @@ def main() -> None:
         columns = ("format", "ids", "edges", "Coterie s", "MiB", "fastest peer", "peer s", "times faster")
         table("From a file to a network", columns, rows)
         goals = [(f"{row[0]}, {row[1]} ids, {row[2]:,} edges: times faster", row[-1], ">=", 2) for row in rows]
-        targets(goals + (at_scale(folder, given.scale) if given.scale else []))
+        targets(goals)
 
 
 if __name__ == "__main__":

@@ -44,6 +44,7 @@ class TextChunk(Chunk):
     firsts: np.ndarray
     lines: np.ndarray
     progress: float = 0.0
+    busy_threads = 1
 
     @cached_property
     def widths(self) -> np.ndarray:

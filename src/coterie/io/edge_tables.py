@@ -140,6 +140,8 @@ def _tops_a_list(table: Table, sources: Coded, targets: Coded) -> bool:
 
 def _without_point_zero(table: Table, columns: LinkColumns, sources: Coded, targets: Coded) -> tuple[Coded, Coded]:
     """A column of whole numbers that pandas held as floats has `12.0` where the other has `12`."""
+    if not any(row[at].endswith(".0") for row in table.sample[:1] for at in columns[:2]):
+        return sources, targets
     shapes = {frozenset(re.sub(r"^\d+", "0", row[at]) for row in table.sample) for at in columns[:2]}
     if shapes != {frozenset({"0"}), frozenset({"0.0"})}:
         return sources, targets

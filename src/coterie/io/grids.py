@@ -16,7 +16,7 @@ from coterie.io import sources
 from coterie.io.numbering import BATCH, Column, cells_of
 
 HEAD_ROWS = 200
-_PARQUET_ROWS = 1 << 20
+_PARQUET_ROWS = 1 << 19
 
 
 class Row(NamedTuple):
@@ -29,6 +29,7 @@ class Chunk(ABC):
 
     lines: np.ndarray  # the line that each starts on
     progress: float = 0.0  # the share of the file that ends with this chunk, or 0 if unknown
+    busy_threads = 0  # how many are making the next chunk meanwhile
 
     @abstractmethod
     def text(self, column: int) -> pl.Series:

@@ -48,9 +48,8 @@ class Coder:
         stop = self.rows + len(chunk.lines)
         if stop > len(self._codes[0]):
             self._codes = [grown(codes, self.rows, chunk.expected_rows(stop)) for codes in self._codes]
-        self.numbering.add(
-            [partial(chunk.cells, at) for at in columns], [codes[self.rows : stop] for codes in self._codes]
-        )
+        cells, codes = [partial(chunk.cells, at) for at in columns], [codes[self.rows : stop] for codes in self._codes]
+        self.numbering.add(cells, codes, chunk.busy_threads)
         self.rows = stop
 
     def finish(self, table: Table) -> list[Coded]:

@@ -9,7 +9,7 @@ import polars as pl
 from coterie.kernels import interning
 from coterie.kernels.graph import offsets as offsets_of
 from coterie.kernels.interning import DIRECT, INTEGER, SLOT, Cells, Store
-from coterie.kernels.threads import aside, each
+from coterie.kernels.threads import aside, each, thread_count
 from coterie.kernels.words import PADDING
 
 BATCH = 1 << 17  # cells
@@ -73,17 +73,21 @@ class Numbering:
     def nbytes(self) -> int:
         return self._store.slots.nbytes + int(self._store.offsets[self.count]) + 8 * self.count
 
-    def add(self, columns: Sequence[Callable[[], Column]], numbers: Sequence[np.ndarray]) -> None:
+    def add(
+        self, columns: Sequence[Callable[[], Column]], numbers: Sequence[np.ndarray], busy_threads: int = 0
+    ) -> None:
         """Write the number of each cell of `columns[i]()` into `numbers[i]`.
 
-        Most cells are known already, and finding those changes nothing, so it runs on a thread for each column.
+        Most cells are known already, and finding those changes nothing, so it runs on a thread for each column,
+        if there are any to spare.
         """
 
         def find(at: int) -> _Found:
             return self._find(columns[at](), numbers[at])
 
         positions = range(len(columns))
-        found = each(find, positions) if len(numbers[0]) >= _LEAST_SHARED else list(map(find, positions))
+        shared = len(numbers[0]) >= _LEAST_SHARED and thread_count() - busy_threads > 1
+        found = each(find, positions) if shared else list(map(find, positions))
         for part, written in zip(found, numbers, strict=True):
             if part.unknown:
                 self._make_room(part)

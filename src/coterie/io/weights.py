@@ -5,7 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
-from coterie.io.cells import first_true, numbers_in, quoted
+from coterie.io.cells import numbers_in, quoted
 from coterie.io.grids import Chunk
 from coterie.io.link_columns import holds_edge_data
 from coterie.io.options import ReadOptions
@@ -29,10 +29,11 @@ def weights_in(table: Table, chunk: Chunk, column: int, options: ReadOptions) ->
 
 def checked_weights(texts: pl.Series, table: Table, lines: np.ndarray) -> np.ndarray:
     fault = table.faults_at(lines)
-    weights = numbers_in(texts, table.grid.separator, fault)
-    row = first_true(~(weights.is_finite() & (weights >= 0)).fill_null(False))
-    if row is None:
-        return weights.to_numpy()
+    weights = numbers_in(texts, table.grid.separator, fault).to_numpy()
+    sound = (weights >= 0) & (weights < np.inf)
+    if sound.all():
+        return weights
+    row = int(sound.argmin())
     if texts[row] is None:
         raise fault(row, "the weight is missing; fill it in, or use --unweighted")
     raise fault(row, f"the weight {quoted(texts[row])} is not a number from 0 up; mend it, or use --unweighted")

@@ -1,6 +1,7 @@
 """From listed rows of links to a graph: one sort of packed keys, then two passes."""
 
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -101,8 +102,8 @@ def pairs_to_graph(pairs: Pairs, people: int, *, directed: bool, mutual: bool) -
     runs = [Pairs(pairs.keys[run], pairs.ways[run], pairs.weights[run]) for run in _runs(len(pairs.keys))]
     degrees = np.zeros((len(runs), people), np.int32)
     each(lambda run: _count_links(runs[run], directed, mutual, degrees[run]), range(len(runs)))
-    indptr = offsets(degrees.sum(axis=0))
-    free = indptr[:-1] + degrees.cumsum(axis=0, dtype=np.int32) - degrees  # in each row, a run follows those before it
+    indptr = offsets(sum(degrees[1:], degrees[0]))
+    free = list(accumulate(degrees[:-1], initial=indptr[:-1].copy()))  # in each row, a run follows those before it
     links = indptr[-1]
     graph = Graph(indptr, np.empty(links, np.int32), np.empty(links) if len(pairs.weights) else UNWEIGHTED)
     two_way = np.zeros(links, np.bool_)
