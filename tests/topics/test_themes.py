@@ -221,3 +221,11 @@ def test_nothing_to_read_and_no_communities():
 )
 def test_each_term_of_a_label_says_something_new(terms, label):
     assert label_of(terms, [5] * len(terms)) == label
+
+
+def test_a_label_is_not_padded_with_stray_or_everyday_tags():
+    network, truth = coterie.generate(3000)
+    for listed, planted in zip(
+        coterie.themes(network, truth)["communities"], truth.per_community["themes"], strict=True
+    ):
+        assert set(listed["label"].split(", ")) <= set(planted)

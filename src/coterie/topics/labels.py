@@ -132,6 +132,8 @@ def _strongest(evidence: pl.DataFrame) -> pl.DataFrame:
 
 
 def _labels(evidence: pl.DataFrame, voiced: pl.DataFrame) -> pl.DataFrame:
+    # A topic's terms may be everyday ones, or those of two members: they never pad a label that has better evidence.
+    evidence = evidence.filter((pl.col("kind") != "topic") | (pl.first("kind").over("community") == "topic"))
     rows = evidence.group_by("community").agg("term", "people", label_from=pl.first("kind").cast(pl.String))
     rows = rows.join(voiced, on="community", how="full", coalesce=True)
     parts = zip(*(rows[name].to_list() for name in ("term", "people", "name")), strict=True)
