@@ -58,7 +58,7 @@ def joined_attributes(first: Attributes | None, second: Attributes | None) -> At
     if not first or not second:
         return first or second or None
     names = pl.concat([first.names, second.names]).unique().sort()
-    numeric, keys = np.zeros(len(names), bool), []
+    numeric, keys = np.zeros(len(names), bool), list[np.ndarray]()
     for part in (second, first):
         columns = names.search_sorted(part.names).to_numpy().astype(np.int64)
         numeric[columns] = part.numeric

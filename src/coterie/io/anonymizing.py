@@ -109,6 +109,6 @@ def _impersonal(attributes: pl.LazyFrame, spellings: pl.Series) -> pl.LazyFrame:
     is_hashtag = attribute.str.starts_with("#")
     is_common = (pl.col("sharers") >= FEWEST_SHARERS) & ~attribute.str.contains(_PERSONAL)
     safe = facts.filter(~is_name & (is_hashtag | is_common))
-    if dropped := int(facts["sharers"].sum() - safe["sharers"].sum()):
+    if dropped := int(facts["sharers"].sum()) - int(safe["sharers"].sum()):
         log.info(f"Left out {counted(dropped, 'attribute value')} that could tell who someone is.")
     return attributes.join(safe.lazy(), on=fact, how="semi", nulls_equal=True, maintain_order="left")

@@ -26,7 +26,7 @@ def merged_edges(parts: Sequence[EdgeList], origin: str) -> EdgeList:
         return replace(parts[0], origin=origin)
     people = _everyone([part.people for part in parts])
     directed, weighted = any(part.directed for part in parts), any(part.weights is not None for part in parts)
-    rows = []
+    rows: list[tuple[np.ndarray, ...]] = []
     for part in parts:
         number = people.locate(part.people.ids, caseless=part.people.caseless)
         ends = number[part.sources], number[part.targets]

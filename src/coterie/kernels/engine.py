@@ -68,7 +68,7 @@ class _Engine:
 
         The climb then goes on under the next of the `stages`. If people have just `settled`, moving starts a level up.
         """
-        level, order, ladder = self.people, self.order, []
+        level, order, ladder = self.people, self.order, list[np.ndarray]()
         while stages:
             if ladder or not settled:
                 move_nodes([stages[0]] * MOST_SWEEPS, level, partition, order, self.space)

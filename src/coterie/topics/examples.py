@@ -18,7 +18,10 @@ TYPICAL_POSTS = 3
 def central_members(network: Network, communities: Communities) -> pl.DataFrame:
     """`community`, `person`, `inner_strength`: the members with the most weight of links inside, strongest first."""
     inner = np.empty(len(communities.members))
-    indptr, members = np.require(communities.indptr, np.int64, "CW"), np.require(communities.members, np.int32, "CW")
+    indptr, members = (
+        np.require(communities.indptr, np.int64, ["C", "W"]),
+        np.require(communities.members, np.int32, ["C", "W"]),
+    )
     over_rows(inner_strengths, indptr, network.undirected_graph, indptr, members, inner)
     rows = memberships(communities).with_columns(inner_strength=inner)
     ranked = rows.sort("community", "inner_strength", "person", descending=[False, True, False])

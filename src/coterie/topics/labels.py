@@ -79,8 +79,8 @@ def further_vocabularies(network: Network, wanted: str | None, wording: Wording 
 
 def _evidence(rows: pl.DataFrame, terms: Tags, kind: str) -> pl.DataFrame:
     rows = leading(rows, "community", 2 * _TERMS_OF_EVIDENCE)
-    named = {"kind": pl.lit(kind, _KINDS), "term": terms.names.gather(rows["tag"])}
-    return rows.with_columns(**named).select("community", "kind", "term", "people", "share", "log_p")
+    rows = rows.with_columns(kind=pl.lit(kind, _KINDS), term=terms.names.gather(rows["tag"]))
+    return rows.select("community", "kind", "term", "people", "share", "log_p")
 
 
 def _distinctive(terms: Tags, communities: Communities) -> pl.DataFrame:

@@ -10,18 +10,19 @@ from coterie.errors import InputError
 from coterie.posts import HANDLE, QUOTE_MARK, REPOST_MARK, TRAILING_PUNCTUATION
 
 # A null list means that the post has no such field; an empty one, that the field lists nothing.
+_TEXT, _TEXTS = pl.String(), pl.List(pl.String)
 FIELDS = pl.Schema(
     {
-        "id": pl.String,
-        "author": pl.String,
-        "author_id": pl.String,
-        "time": pl.String,
-        "text": pl.String,
-        "hashtags": pl.List(pl.String),
-        "repost_of": pl.String,
-        "reply_to": pl.String,
-        "quote_of": pl.String,
-        "mentions": pl.List(pl.String),
+        "id": _TEXT,
+        "author": _TEXT,
+        "author_id": _TEXT,
+        "time": _TEXT,
+        "text": _TEXT,
+        "hashtags": _TEXTS,
+        "repost_of": _TEXT,
+        "reply_to": _TEXT,
+        "quote_of": _TEXT,
+        "mentions": _TEXTS,
     }
 )
 _NOT_TEXT = r"(?:://|\.[a-z]{2,}/)\S*[#@]\S*|&#\w+;"  # addresses and entities that hold a mark

@@ -43,7 +43,7 @@ class Scanned(NamedTuple):
 
 
 def scan_job(job: Job, seen: Seen) -> Scanned:
-    tally, parts, keys = Tally(), [], [np.empty(0, np.uint64)]
+    tally, parts, keys = Tally(), list[Path](), [np.empty(0, np.uint64)]
     attempt = secrets.token_hex(8)  # a worker that is given up for lost may still be writing
 
     def spill(posts: pl.DataFrame) -> None:
@@ -105,8 +105,8 @@ def _on_cluster(client: "Client", jobs: Sequence[Job]) -> Iterator[Scanned]:
                 if len(repeats):
                     for part in scanned.parts:
                         part.unlink(missing_ok=True)
-                    scanned = client.submit(_scan_there, job, repeats, _hash_probe(), pure=False, priority=1)
-                final.append((job, scanned))
+                    again = client.submit(_scan_there, job, repeats, _hash_probe(), pure=False, priority=1)
+                final.append((job, again if len(repeats) else scanned))
             while final and (not first or isinstance(final[0][1], Scanned) or final[0][1].done()):
                 job, scanned = final.popleft()
                 yield scanned if isinstance(scanned, Scanned) else _result(job, scanned)
