@@ -128,4 +128,4 @@ def test_a_cluster_that_cannot_serve_gets_one_clear_line(monkeypatch):
         assert "has no worker" in refusal(empty)
     assert "closed" in refusal(empty)
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "coterie[cluster]" in refusal(address)
+    assert ".[cluster]" in refusal(address)

@@ -26,7 +26,7 @@ def connected(scheduler: "str | Client") -> Iterator["Client"]:
         from distributed import Client
         from distributed.comm import CommClosedError
     except ImportError:
-        raise InputError("--scheduler needs Dask; install it with: pip install 'coterie[cluster]'") from None
+        raise InputError("--scheduler needs Dask; install Coterie with its extra: pip install '.[cluster]'") from None
 
     with nullcontext(scheduler) if isinstance(scheduler, Client) else _own_client(scheduler) as client:
         if client.status != "running":
