@@ -2,6 +2,7 @@ import itertools
 import random
 
 import igraph
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -134,3 +135,12 @@ def test_eigenvector_that_never_converges_says_so(monkeypatch):
 def test_refuses_zero(name, option):
     with pytest.raises(OptionError, match=option):
         run(network_of(TWO_TRIANGLES), name, **{option: 0})
+
+
+def test_leiden_maximises_the_directed_modularity():
+    graph = nx.gnp_random_graph(60, 0.08, seed=1, directed=True)
+    aware, blind = (
+        max(nx.community.modularity(graph, run(network, "leiden", seed=seed).to_sets()) for seed in range(20))
+        for network in (network_of(list(graph.edges), graph, links=links) for links in ("directed", "any"))
+    )
+    assert aware > blind

@@ -15,6 +15,7 @@ from coterie.kernels.threads import aside, each, spans, thread_count, together
 BATCHES = 256  # per sweep; with fewer, more proposals go stale
 SETTLED = 0.005  # a sweep that moves no more than this share of the nodes is the last
 _CHUNK_COST = 384
+_MOST_THREADS = 12  # one thread applies all moves, so more would only spin
 _CALL_COST = 1 << 23  # the work between two returns to Python, where Ctrl-C is seen
 
 
@@ -40,7 +41,7 @@ def move_nodes(plan: Sequence[Rules], level: Level, partition: Partition, order:
     nodes, rising = len(order), plan[0] != plan[-1]
     batch_cost = min((len(level.indices) + VISIT_COST * nodes) // BATCHES + 1, 1 << 17)
     batch_chunks = min(batch_cost // _CHUNK_COST + 1, 64)
-    threads = min(thread_count(), max(batch_chunks // 2, 1))
+    threads = min(thread_count(), max(batch_chunks // 2, 1), _MOST_THREADS)
     call_chunks = _CALL_COST // batch_cost * batch_chunks
     sweep = Sweep(
         queue=np.empty(nodes, np.uint32),
@@ -67,7 +68,7 @@ def move_nodes(plan: Sequence[Rules], level: Level, partition: Partition, order:
                 helped = threads if chunks > 2 * batch_chunks else 1
                 moved += together(partial(work, rules, board, min(first + call_chunks, chunks)), helped)
             finally:
-                board[OPEN] = CLOSED  # after Ctrl-C, no helper may wait on
+                board[OPEN] = CLOSED  # after Ctrl-C, no other thread may wait on
         if moved <= SETTLED * nodes and not (rising and overflows(rules, partition)):
             break
 

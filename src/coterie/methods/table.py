@@ -40,7 +40,7 @@ _ROWS = (
     Method("fastgreedy", "baselines", "Greedy modularity, from igraph.", suits=2e5),
     Method("label-propagation", "baselines", "Label propagation, from igraph.", directed=True, suits=2e6),
     Method("edge-betweenness", "baselines", "Girvan and Newman's cuts, from igraph.", directed=True, suits=2e3),
-    Method("leiden", "baselines", "Leiden on modularity, from igraph.", suits=2e7),
+    Method("leiden", "baselines", "Leiden on modularity, from igraph.", directed=True, suits=2e7),
     Method("structure-kmeans", "structure_kmeans", "K-means on people's degree and clustering.", suits=0),
     Method(
         "attribute-kmeans",
