@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -104,3 +105,16 @@ def test_the_demo_says_what_it_is_and_ends_with_a_report(tmp_path):
     assert {"edges.csv", "truth.csv", "communities.csv", "report.html"} <= {
         path.name for path in (tmp_path / "demo").iterdir()
     }
+
+
+def test_ids_that_differ_only_in_case_are_named(tmp_path):
+    done = in_process("detect", written(tmp_path / "edges.csv", [("ann", "bob"), ("Ann", "cy"), ("Dee", "cy")]))
+    assert "Read 5 people" in done.stderr
+    assert "1 id apart from another that differs only in letter case, such as 'Ann' and 'ann'" in done.stderr
+
+
+def test_a_terminal_that_lacks_a_letter_gets_it_spelled_out(tmp_path):
+    edges, groups = written(tmp_path / "edges.csv", TWO_TRIANGLES), tmp_path / "theirs.csv"
+    groups.write_text("node,community\n1,東\n2,東\n", encoding="utf-8")
+    done = command("score", edges, groups, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, r"\u6771" in done.stdout) == (0, True)

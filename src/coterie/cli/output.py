@@ -1,5 +1,6 @@
 """What the command prints. Users' text is never read as markup or as escape codes."""
 
+import io
 import json
 import logging
 import re
@@ -65,6 +66,8 @@ class _ToStandardError(logging.Handler):
 
 def attach_display() -> None:
     """Show the library's summaries, and on a terminal its progress bars."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a hashtag that the terminal's encoding lacks is spelled out
+        sys.stdout.reconfigure(errors="backslashreplace")
     progress.log.handlers = [_ToStandardError()]
     progress.log.setLevel(logging.INFO)
     progress.log.propagate = False

@@ -12,7 +12,7 @@ import polars as pl
 
 from coterie.errors import InputError
 from coterie.io import limits
-from coterie.io.cells import is_number
+from coterie.io.cells import is_number, quoted
 from coterie.io.ids import Coded, Coder, check_ids, distinct
 from coterie.io.link_columns import LinkColumns, knows_links, konect_kind, link_columns, shape
 from coterie.io.matrix_tables import is_matrix, read_matrix
@@ -21,6 +21,7 @@ from coterie.io.options import ReadOptions
 from coterie.io.sources import head_bytes, name_of
 from coterie.io.tables import Table, open_table
 from coterie.io.weights import weights_in
+from coterie.kernels.threads import aside
 from coterie.linking import EdgeList
 from coterie.people import People
 from coterie.progress import Update, bar, counted
@@ -56,7 +57,23 @@ def read_links(tables: Sequence[Table], options: ReadOptions, origin: str) -> Ed
     for table in filled:
         parts.append(read_matrix(table) if is_matrix(table, options) else _listed(table, options))
         limits.check_size(origin, edges=(rows := sum(len(part.sources) for part in parts)), held=8 * rows)
-    return replace(parts[0] if len(parts) == 1 else _united(parts, options), origin=origin)
+    edges = parts[0] if len(parts) == 1 else _united(parts, options)
+    return replace(edges, origin=origin, notes=(*edges.notes, *_case_notes(edges.people.ids)))
+
+
+def _case_notes(ids: pl.Series) -> list[str]:
+    """Ids come back as they went in, so `Ann` and `ann` stay two people; but that may be a slip of the hand."""
+    if not len(ids) or ids[-1] < "A" or not ids.str.contains(r"\p{Lu}").any():  # they are sorted: the last shows digits
+        return []
+    folded = aside(ids.str.to_lowercase, len(ids))
+    twins = aside(lambda: ids.filter(~folded.is_first_distinct()), len(ids))
+    if not len(twins):
+        return []
+    first, second = ids.filter(folded == twins.str.to_lowercase()[0]).head(2)
+    return [
+        f"Kept {counted(len(twins), 'id')} apart from another that differs only in letter case, such as {quoted(first)}"
+        f" and {quoted(second)}; if they are one person, spell them alike."
+    ]
 
 
 def with_people(edges: EdgeList, ids: pl.Series) -> EdgeList:
