@@ -12,7 +12,7 @@ import polars as pl
 
 from coterie.attributes import Attributes
 from coterie.kernels.graph import UNWEIGHTED, Graph, induced, rows_of
-from coterie.kernels.pairs import distinct_pairs, pairs_to_graph
+from coterie.kernels.pairs import graph_of_rows
 from coterie.people import People
 from coterie.posts import Posts
 from coterie.progress import counted
@@ -77,8 +77,7 @@ class Network:
         """The links with their direction ignored; the weights of both ways add up."""
         if not self.directed:
             return self.graph
-        pairs, _ = distinct_pairs(*self.edges(), np.arange(self.node_count, dtype=np.int32))
-        return pairs_to_graph(pairs, self.node_count, directed=False, mutual=False)[0]
+        return graph_of_rows(*self.edges(), self.node_count)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -7,7 +7,7 @@ import polars as pl
 
 from coterie.attributes import Attributes
 from coterie.communities import Communities
-from coterie.errors import require
+from coterie.errors import check_seed, require
 from coterie.kernels.graph import offsets
 from coterie.kernels.threads import aside
 from coterie.kernels.wiring import seat, wire
@@ -51,7 +51,7 @@ class Recipe:
         require(links <= MOST_LINKS, "nodes × degree / 2", f"at most {MOST_LINKS:,} links", int(links))
         require(0 <= self.degree_exponent <= 10, "degree_exponent", "from 0 to 10", self.degree_exponent)
         require(0 <= self.size_exponent <= 10, "size_exponent", "from 0 to 10", self.size_exponent)
-        require(0 <= self.seed < 2**32, "seed", "from 0 to 4294967295", self.seed)
+        check_seed(self.seed)
 
 
 def planted(recipe: Recipe, *, hashtags: bool = True) -> tuple[Network, Communities]:

@@ -4,7 +4,7 @@ from numbers import Integral
 from typing import Any
 
 from coterie.api.reading import read
-from coterie.errors import require
+from coterie.errors import check_seed, require
 from coterie.metrics.description import Description, describe_network
 
 
@@ -16,5 +16,5 @@ def describe(data: Any, /, *, top: int = 20, seed: int = 0, **options: Any) -> D
     `options` are those of `read`.
     """
     require(isinstance(top, Integral) and 0 <= top < 2**32, "top", "a whole number from 0 to 4294967295", top)
-    require(isinstance(seed, Integral) and 0 <= seed < 2**32, "seed", "from 0 to 4294967295", seed)
+    check_seed(seed)
     return describe_network(read(data, **options), top=top, seed=seed)

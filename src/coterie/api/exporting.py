@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from coterie.api.reading import read_both
+from coterie.api.reading import files_read, read_both
 from coterie.communities import Communities
 from coterie.errors import require
-from coterie.io.networks import input_paths
-from coterie.io.record import read_record, record_path
 from coterie.io.results import check_output, membership_rows, write_communities
 from coterie.metrics.outside import outside_shares
 from coterie.network import Network
@@ -40,22 +38,13 @@ def export(
     require(isinstance(seed, int) and 0 <= seed < 2**32, "seed", "from 0 to 4294967295", seed)
     path = None if output is None else Path(output).expanduser()
     if path is not None:
-        check_output(path, _inputs(data, communities, options))
+        check_output(path, files_read(data, communities, options))
     network, found = read_both(data, communities, options)
     details = _details(network, found, labels=labels, seed=seed)
     if path is not None:
         write_communities(path, network, found, rows=membership_rows(found).hstack(details))
         log.info(f"Wrote {output}: {found.headline()}.")
     return found.to_frame().hstack(details)
-
-
-def _inputs(data: Any, communities: Any, options: dict[str, Any]) -> list[Path]:
-    """Every file that will be read, with those that only the record of the communities names."""
-    if not isinstance(communities, str | PathLike):
-        return input_paths(data, {**getattr(communities, "reading", {}), **options})
-    files = input_paths(communities, {})
-    recorded = (read_record(files[0]) or {}).get("reading", {}) if files else {}
-    return [*input_paths(data, {**recorded, **options}), *files, *map(record_path, files)]
 
 
 def _details(network: Network, found: Communities, *, labels: bool, seed: int) -> pl.DataFrame:

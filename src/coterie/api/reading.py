@@ -61,10 +61,12 @@ def check_outputs(
 
 def files_read(data: Any, communities: Any, options: dict[str, Any], truth: Any = None) -> list[Path]:
     """Every file behind these inputs, with the communities' record and the files that it names."""
-    files = [file for given in (communities, truth) for file in input_paths(given, {})]
+    files = [*input_paths(data, options), *input_paths(truth, {})]
+    if isinstance(communities, Communities):
+        files += input_paths(None, communities.reading)
     for file in input_paths(communities, {}):
-        files += [record_path(file), *input_paths(None, (read_record(file) or {}).get("reading", {}))]
-    return [*input_paths(data, options), *files]
+        files += [file, record_path(file), *input_paths(None, (read_record(file) or {}).get("reading", {}))]
+    return files
 
 
 def read_both(data: Any, communities: Any, options: dict[str, Any]) -> tuple[Network, Communities]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from coterie.api.reading import read, read_communities
-from coterie.errors import require
+from coterie.errors import check_seed, require
 from coterie.io.options import READ_OPTIONS, ReadOptions
 from coterie.kernels.threads import using
 from coterie.methods.table import DEFAULT_METHOD
@@ -53,7 +53,7 @@ def compare(
     """
     entries = entries_for("default" if methods is None else methods)
     require(isinstance(repeats, Integral) and repeats >= 1, "repeats", "1 or more", repeats)
-    require(isinstance(seed, Integral) and 0 <= int(seed) < 2**32, "seed", "from 0 to 4294967295", seed)
+    check_seed(seed)
     limits, desirable = Limits.given(time_limit, memory_limit, threads), as_size(desirable, "desirable")
     ReadOptions.given(reading)
     folder = None if output is None else Path(output)

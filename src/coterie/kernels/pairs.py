@@ -97,6 +97,13 @@ def _merge(keys: np.ndarray, weights: np.ndarray, ways: np.ndarray, sums: np.nda
     return count
 
 
+def graph_of_rows(sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, nodes: int) -> Graph:
+    """The undirected graph of these rows. Weights, if there are any, add up."""
+    ends = sources.astype(np.int32, copy=False), targets.astype(np.int32, copy=False)
+    pairs, _ = distinct_pairs(*ends, weights.astype(np.float64, copy=False), np.arange(nodes, dtype=np.int32))
+    return pairs_to_graph(pairs, nodes, directed=False, mutual=False)[0]
+
+
 def pairs_to_graph(pairs: Pairs, people: int, *, directed: bool, mutual: bool) -> tuple[Graph, np.ndarray]:
     """The graph of the pairs, and for each of its links whether it was listed both ways."""
     runs = [Pairs(pairs.keys[run], pairs.ways[run], pairs.weights[run]) for run in _runs(len(pairs.keys))]

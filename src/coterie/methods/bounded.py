@@ -10,7 +10,7 @@ from coterie.kernels.engine import optimise
 from coterie.kernels.flows import walk_flows
 from coterie.kernels.graph import Graph, rows_of, strengths
 from coterie.kernels.objective import COUNT, EXIT, FLOW, Level, Rules, Tally
-from coterie.kernels.pairs import distinct_pairs, pairs_to_graph
+from coterie.kernels.pairs import graph_of_rows
 from coterie.network import Network
 from coterie.sizes import HUMAN_SIZE, Size
 
@@ -75,8 +75,7 @@ def _directed_level(graph: Graph, map_equation: bool, time: float) -> Level:
     leaving, entering = np.bincount(sources, weights, people), np.bincount(graph.indices, weights, people)
     rows = np.empty((people, 4))
     rows[:, EXIT], rows[:, FLOW], rows[:, COUNT] = leaving * time, entering if map_equation else leaving, 1
-    pairs, _ = distinct_pairs(sources, graph.indices, weights, np.arange(people, dtype=np.int32))
-    both_ways, _ = pairs_to_graph(pairs, people, directed=False, mutual=False)
+    both_ways = graph_of_rows(sources, graph.indices, weights, people)
     return _with_links(both_ways, 0.5, Tally(rows, (entering - leaving) * time))
 
 

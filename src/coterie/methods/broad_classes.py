@@ -11,7 +11,7 @@ from coterie.errors import InputError
 from coterie.kernels.graph import UNWEIGHTED, Graph, group_by, rows_of, strengths
 from coterie.kernels.holdings import Holdings, times
 from coterie.kernels.kmeans import kmeans
-from coterie.kernels.pairs import distinct_pairs, pairs_to_graph
+from coterie.kernels.pairs import graph_of_rows
 from coterie.methods.counting import Groups, best_count, check_groups
 from coterie.methods.embedding import DIMENSIONS, Smoother, centred, principal_axes, reduced, spectral, unit_rows
 from coterie.methods.profiles import likeness
@@ -134,8 +134,7 @@ class _Classes:
             if len(self.graph.weights)
             else UNWEIGHTED
         )
-        pairs, _ = distinct_pairs(ends[0], ends[1], weights, np.arange(people, dtype=np.int32))
-        rewired, _ = pairs_to_graph(pairs, people, directed=False, mutual=False)
+        rewired = graph_of_rows(ends[0], ends[1], weights, people)
         points = spectral(rewired, min(count, DIMENSIONS), self.seed)
         chance = partition_modularity(rewired, _directions(points, count, self.seed, 2))
         real = partition_modularity(self.graph, self.split(LINKS, count, 2))

@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from coterie.communities import Communities
-from coterie.errors import InputError, OptionError, require
+from coterie.errors import InputError, OptionError, check_seed
 from coterie.methods.table import METHODS, Method, method_named
 from coterie.network import Network
 from coterie.sizes import Size, as_size
@@ -58,7 +58,7 @@ def settle(method: Method, options: Mapping[str, Any]) -> dict[str, Any]:
         name = spelled.strip().lower().replace("-", "_")
         if name == "seed":
             value = _converted(name, value, int)
-            require(0 <= value < 2**32, name, "from 0 to 4294967295", value)
+            check_seed(value)
         if name in known:
             settled[name] = _converted(name, value, known[name].annotation)
         elif name in ("size", "groups"):

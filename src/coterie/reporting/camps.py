@@ -5,7 +5,7 @@ import polars as pl
 
 from coterie.communities import Communities
 from coterie.kernels.graph import Graph, rows_of
-from coterie.kernels.pairs import distinct_pairs, pairs_to_graph
+from coterie.kernels.pairs import graph_of_rows
 from coterie.methods.bounded import partition
 from coterie.network import Network
 from coterie.sizes import Size
@@ -38,14 +38,7 @@ def community_ties(network: Network, communities: Communities) -> tuple[Graph, n
     weights = weights[placed] if network.weighted else np.ones(len(sources))
     inside = sources == targets
     inner = np.bincount(sources[inside], weights[inside], count)
-    return weighted_graph(sources[~inside], targets[~inside], weights[~inside], count), inner
-
-
-def weighted_graph(sources: np.ndarray, targets: np.ndarray, weights: np.ndarray, nodes: int) -> Graph:
-    """The undirected graph of these rows, whose weights add up."""
-    ends = sources.astype(np.int32), targets.astype(np.int32)
-    pairs, _ = distinct_pairs(*ends, weights.astype(np.float64), np.arange(nodes, dtype=np.int32))
-    return pairs_to_graph(pairs, nodes, directed=False, mutual=False)[0]
+    return graph_of_rows(sources[~inside], targets[~inside], weights[~inside], count), inner
 
 
 def _with_ballast(ties: Graph, inner: np.ndarray) -> Graph:
@@ -58,7 +51,7 @@ def _with_ballast(ties: Graph, inner: np.ndarray) -> Graph:
     once = rows < ties.indices
     sources = np.concatenate([rows[once], heavy])
     targets = np.concatenate([ties.indices[once], count + np.arange(len(heavy))])
-    return weighted_graph(sources, targets, np.concatenate([ties.weights[once], inner[heavy]]), count + len(heavy))
+    return graph_of_rows(sources, targets, np.concatenate([ties.weights[once], inner[heavy]]), count + len(heavy))
 
 
 def _camp_of_most_members(communities: Communities, camps: np.ndarray) -> np.ndarray:

@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 
 from coterie.communities import Communities
-from coterie.kernels.graph import UNWEIGHTED, Graph, offsets
+from coterie.kernels.graph import UNWEIGHTED, offsets
 from coterie.kernels.inner_strength import inner_strengths
-from coterie.kernels.threads import over_rows
 from coterie.network import Network
 from coterie.reporting.camps import find_camps
 from coterie.reporting.runs import Run
@@ -44,8 +43,8 @@ class Grouping:
     def members(self) -> pl.DataFrame:
         """`community`, `person`, `links` inside it and `rank`, the best linked first."""
         groups, graph = self.groups, self.network.undirected_graph
-        links = _inner_strengths(graph._replace(weights=UNWEIGHTED), groups)
-        strength = _inner_strengths(graph, groups) if self.network.weighted else links
+        links = inner_strengths(graph._replace(weights=UNWEIGHTED), groups.indptr, groups.members)
+        strength = inner_strengths(graph, groups.indptr, groups.members) if self.network.weighted else links
         rows = pl.DataFrame({"community": groups.owners, "person": groups.members, "links": links.astype(np.int32)})
         ranked = rows.sort("community", "links", pl.Series(strength), "person", descending=[False, True, True, False])
         return ranked.with_columns(rank=np.arange(len(rows)) - groups.indptr[groups.owners])
@@ -112,13 +111,6 @@ def per_group(rows: pl.DataFrame, gathered: pl.Expr, groups: int) -> pl.Series:
     values = rows.group_by("community").agg(value=gathered).cast({"community": pl.Int64})
     every = pl.int_range(groups, eager=True).to_frame("community")
     return every.join(values, on="community", how="left", maintain_order="left")["value"]
-
-
-def _inner_strengths(graph: Graph, groups: Communities) -> np.ndarray:
-    indptr, members = groups.indptr.astype(np.int64), groups.members.astype(np.int32)  # the kernel's one signature
-    inner = np.empty(len(members))
-    over_rows(inner_strengths, indptr, graph, indptr, members, inner)
-    return inner
 
 
 def _largest(communities: Communities) -> Communities:

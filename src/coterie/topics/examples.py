@@ -1,11 +1,9 @@
 """What to look at first in a community: its most central members and a few typical posts."""
 
-import numpy as np
 import polars as pl
 
 from coterie.communities import Communities
 from coterie.kernels.inner_strength import inner_strengths
-from coterie.kernels.threads import over_rows
 from coterie.network import Network
 from coterie.posts import tag_keys
 from coterie.topics.counting import leading, memberships
@@ -17,12 +15,7 @@ TYPICAL_POSTS = 3
 
 def central_members(network: Network, communities: Communities) -> pl.DataFrame:
     """`community`, `person`, `inner_strength`: the members with the most weight of links inside, strongest first."""
-    inner = np.empty(len(communities.members))
-    indptr, members = (
-        np.require(communities.indptr, np.int64, ["C", "W"]),
-        np.require(communities.members, np.int32, ["C", "W"]),
-    )
-    over_rows(inner_strengths, indptr, network.undirected_graph, indptr, members, inner)
+    inner = inner_strengths(network.undirected_graph, communities.indptr, communities.members)
     rows = memberships(communities).with_columns(inner_strength=inner)
     ranked = rows.sort("community", "inner_strength", "person", descending=[False, True, False])
     return leading(ranked, "community", CENTRAL_MEMBERS)

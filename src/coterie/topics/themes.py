@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from coterie.communities import Communities
-from coterie.errors import InputError, require
+from coterie.errors import InputError, check_seed, require
 from coterie.network import Network
 from coterie.sizes import HUMAN_SIZE, Size
 from coterie.topics.counting import leading
@@ -156,7 +156,7 @@ def check_options(least_share: float, seed: int, listed: int | None) -> None:
     require(
         isinstance(least_share, Real) and 0 < least_share <= 1, "--least-share", "above 0 and at most 1", least_share
     )
-    require(isinstance(seed, Integral) and 0 <= seed < 2**32, "seed", "from 0 to 4294967295", seed)
+    check_seed(seed)
 
 
 def _per_community(communities: Communities, tags: Tags, themes: pl.DataFrame, similarity: np.ndarray) -> pl.DataFrame:
