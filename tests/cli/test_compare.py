@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import psutil
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from coterie.cli import studies
 from coterie.cli.app import app

@@ -2,7 +2,7 @@ import json
 
 import polars as pl
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import coterie
 from coterie.cli.app import app

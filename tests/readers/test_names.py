@@ -3,7 +3,7 @@ import logging
 import pandas as pd
 import polars as pl
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import coterie
 from coterie.cli.app import app

@@ -6,11 +6,12 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Any, NoReturn
 
-import typer
+import click
 
 from coterie import __version__
+from coterie.cli.declaring import command_of
 from coterie.cli.memory_limit import go_on_in_a_child
 from coterie.cli.output import attach_display, say
 from coterie.errors import InputError, OptionError, speaking_in
@@ -35,32 +36,35 @@ COMMANDS = (
     "collect",
     "methods",
 )
+_INTERRUPTED = 130
 _OUT_OF_MEMORY = "out of memory; use a machine with more, or cut the network with --min-degree or --min-weight"
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
-)
-for _name in COMMANDS:
-    app.command(_name)(getattr(import_module(f"coterie.cli.{_name}"), _name))
+
+class _Commands(click.Group):
+    """Only the command that is asked for is imported and built."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        for wanted in {name} if name in COMMANDS else COMMANDS:  # Click suggests the nearest of those that it has
+            if wanted not in self.commands:
+                self.add_command(command_of(getattr(import_module(f"coterie.cli.{wanted}"), wanted)))
+        return self.commands.get(name)
+
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except KeyboardInterrupt:  # to which Click would give the status of any other failure
+            sys.exit(_INTERRUPTED)
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"coterie {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _coterie(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
-) -> None:
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(__version__, message="coterie %(version)s", help="Show the version.")
+@click.pass_context
+def app(context: click.Context) -> None:
     """Find communities of human size in a social network, say what each is about, and compare methods."""
-    command = context.command.commands[context.invoked_subcommand]  # type: ignore[attr-defined]
+    command = app.commands[str(context.invoked_subcommand)]
     flags = (flag for option in command.params for flag in option.opts if flag.startswith("--"))
     context.with_resource(speaking_in({flag.removeprefix("--").replace("-", "_"): flag for flag in flags}))
 
@@ -91,9 +95,9 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         _fail(f"cannot write {fault.filename or 'the output'}: {fault.strerror}; make room, or choose another place", 1)
     except SystemExit as stop:
-        if stop.code == 130:  # Typer's status for Ctrl-C
+        if stop.code == _INTERRUPTED:
             say("Interrupted.")
-            os._exit(130)  # files are tidied by now; a normal exit would wait for kernels that still run
+            os._exit(_INTERRUPTED)  # files are tidied by now; a normal exit would wait for kernels that still run
         raise
 
 

@@ -7,28 +7,27 @@ from collections.abc import Callable, Iterable
 from dataclasses import Field, fields
 from typing import Annotated, Any
 
-import typer
-
+from coterie.cli.declaring import Argument, Option
 from coterie.errors import require
 from coterie.methods.registry import METHODS
 from coterie.readers.options import READ_OPTIONS, ReadOptions
 
 Input = Annotated[
-    str, typer.Argument(metavar="INPUT", help="A file, a data-set folder, a quoted pattern, or - for standard input.")
+    str, Argument(metavar="INPUT", help="A file, a data-set folder, a quoted pattern, or - for standard input.")
 ]
-CommunitiesFile = Annotated[str, typer.Argument(metavar="COMMUNITIES", help="A communities file, ours or another's.")]
-MethodName = Annotated[str, typer.Option("--method", "-m", metavar="METHOD", help=f"One of {', '.join(METHODS)}.")]
+CommunitiesFile = Annotated[str, Argument(metavar="COMMUNITIES", help="A communities file, ours or another's.")]
+MethodName = Annotated[str, Option("--method", "-m", metavar="METHOD", help=f"One of {', '.join(METHODS)}.")]
 Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="An option of the method; may be repeated.")
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="An option of the method; may be repeated.")
 ]
-Truth = Annotated[str | None, typer.Option(metavar="FILE", help="Known communities to compare with.")]
+Truth = Annotated[str | None, Option(metavar="FILE", help="Known communities to compare with.")]
 Names = Annotated[
-    str | None, typer.Option(metavar="FILE", help="Your own names, as a table of community,name; they replace labels.")
+    str | None, Option(metavar="FILE", help="Your own names, as a table of community,name; they replace labels.")
 ]
-Desirable = Annotated[str, typer.Option(metavar="MIN-MAX", help="The sizes that count as desirable.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="The seed of every random choice.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the work over this Dask cluster.")]
+Desirable = Annotated[str, Option(metavar="MIN-MAX", help="The sizes that count as desirable.")]
+Seed = Annotated[int, Option(metavar="N", help="The seed of every random choice.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Spread the work over this Dask cluster.")]
 
 
 def settings_given(settings: Iterable[str] | None) -> dict[str, str]:
@@ -64,11 +63,10 @@ def _keep_waits_interruptible() -> None:
 def _parameter(option: Field[Any]) -> inspect.Parameter:
     flag = option.name.replace("_", "-")
     kind = next((kind for kind in (bool, int, float) if option.type in (kind, kind | None)), str)
-    declared = typer.Option(
+    declared = Option(
         f"--{flag}/--no-{flag}" if option.type == bool | None else f"--{flag}",
         metavar=option.metadata["metavar"] or None,
         help=option.metadata["help"],
-        show_default=False,
     )
     annotation = Annotated[kind | None, declared]  # type: ignore[valid-type]
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Input, Json, Names, Seed, reads_input
+from coterie.cli.declaring import Argument, Option
 from coterie.cli.output import say, show_json, show_table
 from coterie.progress import counted
 
@@ -13,13 +12,13 @@ from coterie.progress import counted
 @reads_input
 def around(
     data: Input,
-    accounts: Annotated[list[str], typer.Argument(metavar="ID...", help="People known to be in the community.")],
-    circles: Annotated[bool, typer.Option("--circles", help="List a single account's separate circles.")] = False,
-    size: Annotated[str, typer.Option(metavar="MIN-MAX", help="The bounds of a community's size.")] = "4-150",
+    accounts: Annotated[list[str], Argument(metavar="ID...", help="People known to be in the community.")],
+    circles: Annotated[bool, Option("--circles", help="List a single account's separate circles.")] = False,
+    size: Annotated[str, Option(metavar="MIN-MAX", help="The bounds of a community's size.")] = "4-150",
     names: Names = None,
     seed: Seed = 0,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the table instead of showing it.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the table instead of showing it.")
     ] = None,
     json: Json = False,
     *,

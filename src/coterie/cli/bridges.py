@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Input, Json, Names, Seed, reads_input
-from coterie.cli.output import say, show_json, show_table
+from coterie.cli.declaring import Argument, Option
+from coterie.cli.output import deliver, show_table
 
 if TYPE_CHECKING:
     from coterie.evidence.bridges import Bridges
@@ -27,14 +26,14 @@ _FIGURES = {
 def bridges(
     data: Input,
     communities: Annotated[
-        str | None, typer.Argument(metavar="[COMMUNITIES]", help="A communities file; not needed for an attribute.")
+        str | None, Argument(metavar="[COMMUNITIES]", help="A communities file; not needed for an attribute.")
     ] = None,
     *,
-    by: Annotated[str, typer.Option(metavar="camp|community|ATTRIBUTE", help="What the sides are.")] = "camp",
+    by: Annotated[str, Option(metavar="camp|community|ATTRIBUTE", help="What the sides are.")] = "camp",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the mixing matrix, a row per cell.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write the mixing matrix, a row per cell.")
     ] = None,
-    people: Annotated[Path | None, typer.Option(metavar="FILE", help="Write everyone's brokerage.")] = None,
+    people: Annotated[Path | None, Option(metavar="FILE", help="Write everyone's brokerage.")] = None,
     names: Names = None,
     json: Json = False,
     seed: Seed = 0,
@@ -43,26 +42,20 @@ def bridges(
     """Measure how links run between the sides, and rank who bridges them."""
     import coterie
     from coterie.api.inputs import check_outputs
-    from coterie.writers.tables import write_table
 
     check_outputs([output, people], data, communities, reading, names)
     found = coterie.bridges(data, communities, by=by, names=names, seed=seed, **reading)
-    if output:
-        write_table(found.mixing, output)
-    if people:
-        write_table(found.per_person, people)
-    if json:
-        show_json(found)
-        return
-    if "-" not in (str(output), str(people)):
-        show_table(list(_FIGURES.values()), found.per_kind.select(list(_FIGURES)).rows())
-        _show_matrix(found)
-        if found["directed"]:
-            _show_people(found["brokers"], "outgoing", "Brokers: who links to several sides")
-            _show_people(found["targets"], "incoming", "Targets: whom several sides link to, which bridges nothing")
-        else:
-            _show_people(found["brokers"], "outgoing", "Brokers: who is linked with several sides")
-    say("\n".join(found["findings"]))
+    deliver(found, [(output, found.mixing), (people, found.per_person)], _show_tables, json)
+
+
+def _show_tables(found: "Bridges") -> None:
+    show_table(list(_FIGURES.values()), found.per_kind.select(list(_FIGURES)).rows())
+    _show_matrix(found)
+    if found["directed"]:
+        _show_people(found["brokers"], "outgoing", "Brokers: who links to several sides")
+        _show_people(found["targets"], "incoming", "Targets: whom several sides link to, which bridges nothing")
+    else:
+        _show_people(found["brokers"], "outgoing", "Brokers: who is linked with several sides")
 
 
 def _show_matrix(found: "Bridges") -> None:

@@ -2,27 +2,27 @@
 
 from typing import Annotated
 
-import typer
+from coterie.cli.declaring import Argument, Option
 
 
 def collect(
-    source: Annotated[str, typer.Argument(metavar="bluesky|mastodon", help="The service to collect from.")],
+    source: Annotated[str, Argument(metavar="bluesky|mastodon", help="The service to collect from.")],
     accounts: Annotated[
         list[str],
-        typer.Argument(metavar="ACCOUNT...", help="Accounts to start from, or links to lists, packs or collections."),
+        Argument(metavar="ACCOUNT...", help="Accounts to start from, or links to lists, packs or collections."),
     ],
-    output: Annotated[str, typer.Option("--output", "-o", metavar="DIR", help="The data-set folder to write.")],
+    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The data-set folder to write.")],
     host: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="The server to ask; by default Bluesky's public one, or the first account's."),
+        Option(metavar="URL", help="The server to ask; by default Bluesky's public one, or the first account's."),
     ] = None,
-    max_accounts: Annotated[int, typer.Option(metavar="N", help="Stop at this many accounts.")] = 1000,
+    max_accounts: Annotated[int, Option(metavar="N", help="Stop at this many accounts.")] = 1000,
     max_posts: Annotated[
-        int | None, typer.Option(metavar="N", help="Recent posts per account: 100 on Bluesky, 40 on Mastodon.")
+        int | None, Option(metavar="N", help="Recent posts per account: 100 on Bluesky, 40 on Mastodon.")
     ] = None,
-    anonymize: Annotated[bool, typer.Option("--anonymize", help="Write no ids, names, mentions or post text.")] = False,
-    concurrency: Annotated[int, typer.Option(metavar="N", help="The most requests in flight.")] = 8,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="How long one request may take.")] = 30.0,
+    anonymize: Annotated[bool, Option("--anonymize", help="Write no ids, names, mentions or post text.")] = False,
+    concurrency: Annotated[int, Option(metavar="N", help="The most requests in flight.")] = 8,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="How long one request may take.")] = 30.0,
 ) -> None:
     """Collect follows, profiles, posts and groups from Bluesky or Mastodon.
 

@@ -2,17 +2,16 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Input
+from coterie.cli.declaring import Option
 from coterie.cli.studies import runs_study
 
 _METHODS = (
     "Methods with their options, such as flow,caa:grow=0.9,infomap:split=150; also the sets paper, all and "
     "default, which is those that suit the network."
 )
-Methods = Annotated[list[str] | None, typer.Option("--methods", "-m", metavar="LIST", help=_METHODS)]
-Files = Annotated[list[str] | None, typer.Option(metavar="FILE", help="Another tool's result; may be repeated.")]
+Methods = Annotated[list[str] | None, Option("--methods", "-m", metavar="LIST", help=_METHODS)]
+Files = Annotated[list[str] | None, Option(metavar="FILE", help="Another tool's result; may be repeated.")]
 
 
 @runs_study

@@ -3,20 +3,17 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Scheduler, reads_input
+from coterie.cli.declaring import Argument, Option
 
 
 @reads_input
 def convert(
-    data: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Files, folders or quoted patterns of any kind.")
-    ],
+    data: Annotated[list[str], Argument(metavar="INPUT...", help="Files, folders or quoted patterns of any kind.")],
     *,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to make.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to make.")],
     anonymize: Annotated[
-        bool, typer.Option("--anonymize", help="Replace ids; keep only common attributes that name nobody.")
+        bool, Option("--anonymize", help="Replace ids; keep only common attributes that name nobody.")
     ] = False,
     scheduler: Scheduler = None,
     reading: dict[str, Any],

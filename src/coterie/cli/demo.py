@@ -3,8 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
+from coterie.cli.declaring import Option
 from coterie.cli.output import show_table
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ _SHOWN = {"solid": 6, "audience": 2, "unproven": 2}
 def demo(
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="DIR", help="A new folder to keep it all in; else a temporary one."),
+        Option("--output", "-o", metavar="DIR", help="A new folder to keep it all in; else a temporary one."),
     ] = None,
 ) -> None:
     """Try Coterie on synthetic posts: find communities, judge, label and track them, and write the reports."""

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Input, Json, Seed, reads_input
+from coterie.cli.declaring import Option
 from coterie.cli.output import show_json, show_table
 
 
 @reads_input
 def describe(
     data: Input,
-    top: Annotated[int, typer.Option(metavar="N", help="How many attributes the ranking shows.")] = 20,
+    top: Annotated[int, Option(metavar="N", help="How many attributes the ranking shows.")] = 20,
     seed: Seed = 0,
     json: Json = False,
     *,

@@ -4,9 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Input, MethodName, Scheduler, Seed, Settings, reads_input, settings_given
+from coterie.cli.declaring import Option
 from coterie.cli.output import cell, say
 from coterie.errors import require
 from coterie.methods.registry import DEFAULT_METHOD, method_named
@@ -20,22 +19,22 @@ def detect(
     data: Input,
     method: MethodName = DEFAULT_METHOD,
     size: Annotated[
-        str | None, typer.Option(metavar="MIN-MAX|any", help="The bounds of a community's size.  [default: 4-150]")
+        str | None, Option(metavar="MIN-MAX|any", help="The bounds of a community's size.  [default: 4-150]")
     ] = None,
-    groups: Annotated[str | None, typer.Option(metavar="K|auto", help="Ask for so many broad classes.")] = None,
+    groups: Annotated[str | None, Option(metavar="K|auto", help="Ask for so many broad classes.")] = None,
     core: Annotated[
         str | None,
-        typer.Option(metavar="N|auto", help="The links to each other that members need; the rest are audiences."),
+        Option(metavar="N|auto", help="The links to each other that members need; the rest are audiences."),
     ] = None,
     settings: Settings = None,
     seed: Seed = 0,
-    threads: Annotated[int | None, typer.Option(metavar="N", help="The default is one per core.")] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="The default is one per core.")] = None,
     scheduler: Scheduler = None,
     shards: Annotated[
-        int | None, typer.Option(metavar="N", help="On a cluster: the pieces of the network; one per million links.")
+        int | None, Option(metavar="N", help="On a cluster: the pieces of the network; one per million links.")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="The extension chooses the format.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="The extension chooses the format.")
     ] = None,
     *,
     reading: dict[str, Any],

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import CommunitiesFile, Input, Names, Seed, reads_input
+from coterie.cli.declaring import Option
 
 
 @reads_input
@@ -14,10 +13,10 @@ def export(
     communities: CommunitiesFile,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="FILE", help="A .csv, .tsv, .parquet, .json, .xlsx, .graphml or .gexf."),
+        Option("--output", "-o", metavar="FILE", help="A .csv, .tsv, .parquet, .json, .xlsx, .graphml or .gexf."),
     ],
     names: Names = None,
-    labels: Annotated[bool, typer.Option(help="Name each community by its hashtags or posts, if it has any.")] = True,
+    labels: Annotated[bool, Option(help="Name each community by its hashtags or posts, if it has any.")] = True,
     seed: Seed = 0,
     *,
     reading: dict[str, Any],

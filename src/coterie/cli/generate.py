@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
-
 from coterie.cli.arguments import Seed
+from coterie.cli.declaring import Option
 from coterie.cli.output import say
 
 

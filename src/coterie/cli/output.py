@@ -4,12 +4,16 @@ import io
 import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from coterie import progress
 from coterie.core.shown_text import printable, printable_lines
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 def say(message: str) -> None:
@@ -19,6 +23,23 @@ def say(message: str) -> None:
 
 def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def deliver(
+    found: Any, tables: Iterable[tuple[Path | None, "pl.DataFrame"]], show: Callable[[Any], None], as_json: bool
+) -> None:
+    """Write the tables that were given a path. Then print the result as JSON, or show it and say its findings."""
+    from coterie.writers.tables import write_table
+
+    wanted = [(path, table) for path, table in tables if path]
+    for path, table in wanted:
+        write_table(table, path)
+    if as_json:
+        show_json(found)
+        return
+    if all(str(path) != "-" for path, _ in wanted):  # or standard output is taken
+        show(found)
+    say("\n".join(found["findings"]))
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[Any]], title: str = "") -> None:

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
-import typer
-
 from coterie.cli.arguments import CommunitiesFile, Desirable, Input, Json, Names, Truth, reads_input
+from coterie.cli.declaring import Option
 from coterie.cli.output import show_json, show_table
 
 if TYPE_CHECKING:
@@ -19,13 +18,13 @@ def score(
     communities: CommunitiesFile,
     truth: Truth = None,
     truth_scope: Annotated[
-        str, typer.Option(metavar="covered|all", help="Compare the people whom the truth covers, or everyone.")
+        str, Option(metavar="covered|all", help="Compare the people whom the truth covers, or everyone.")
     ] = "covered",
     desirable: Desirable = "4-150",
     names: Names = None,
     json: Json = False,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a row for each community here.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write a row for each community here.")
     ] = None,
     *,
     reading: dict[str, Any],

@@ -7,9 +7,8 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Desirable, Scheduler, Seed, Truth, reads_input
+from coterie.cli.declaring import Option
 from coterie.cli.output import say, show_table
 from coterie.core.shown_text import printable
 from coterie.core.sizes import HUMAN_SIZE
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _option(kind: Any, metavar: str | None, meaning: str, *flags: str) -> Any:
-    return Annotated[kind, typer.Option(*flags, metavar=metavar, help=meaning)]
+    return Annotated[kind, Option(*flags, metavar=metavar, help=meaning)]
 
 
 _PIPED_WIDTH, _GAP = 160, 3  # as `show_table` has them

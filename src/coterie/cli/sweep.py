@@ -2,14 +2,13 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import Input, MethodName, Settings, settings_given
+from coterie.cli.declaring import Option
 from coterie.cli.studies import runs_study
 from coterie.errors import require
 from coterie.methods.registry import DEFAULT_METHOD
 
-Vary = Annotated[list[str], typer.Option(metavar="NAME=V1,V2,...", help="An option's values; repeat it for a grid.")]
+Vary = Annotated[list[str], Option(metavar="NAME=V1,V2,...", help="An option's values; repeat it for a grid.")]
 
 
 @runs_study

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import CommunitiesFile, Desirable, Input, Json, Names, Seed, reads_input
+from coterie.cli.declaring import Option
 from coterie.cli.output import say, show_json, show_table
 
 if TYPE_CHECKING:
@@ -32,20 +31,18 @@ def themes(
     communities: CommunitiesFile,
     *,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a row per community, or all as .json.")
+        Path | None, Option("--output", "-o", metavar="FILE", help="Write a row per community, or all as .json.")
     ] = None,
-    people: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each person's top 10 tags.")] = None,
+    people: Annotated[Path | None, Option(metavar="FILE", help="Write each person's top 10 tags.")] = None,
     names: Names = None,
     json: Json = False,
-    top: Annotated[
-        int | None, typer.Option(metavar="N", help="Print only the N largest communities (a table: 20).")
-    ] = None,
+    top: Annotated[int | None, Option(metavar="N", help="Print only the N largest communities (a table: 20).")] = None,
     tags: Annotated[
         str | None,
-        typer.Option(metavar="WHICH", help="hashtags, words, all, a column, or the start of attributes' names."),
+        Option(metavar="WHICH", help="hashtags, words, all, a column, or the start of attributes' names."),
     ] = None,
-    least_share: Annotated[float, typer.Option(metavar="X", help="The share of members that a theme needs.")] = 0.25,
-    labels: Annotated[bool, typer.Option(help="Label communities, and pick members and posts.")] = True,
+    least_share: Annotated[float, Option(metavar="X", help="The share of members that a theme needs.")] = 0.25,
+    labels: Annotated[bool, Option(help="Label communities, and pick members and posts.")] = True,
     desirable: Desirable = "4-150",
     seed: Seed = 0,
     reading: dict[str, Any],

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import CommunitiesFile, Input, Json, Names, Seed, reads_input
+from coterie.cli.declaring import Argument, Option
 from coterie.cli.output import say, show_json, show_table
 from coterie.cli.themes import shortened
 from coterie.errors import require
@@ -23,19 +22,19 @@ _CAMPS_BY_PERIOD = 4
 def topic(
     data: Input,
     communities: CommunitiesFile,
-    query: Annotated[str, typer.Argument(metavar="QUERY", help='Words, phrases or hashtags: "vaccine|#covid19".')],
+    query: Annotated[str, Argument(metavar="QUERY", help='Words, phrases or hashtags: "vaccine|#covid19".')],
     *,
     every: Annotated[
-        str | None, typer.Option(metavar="PERIOD", help="Also count by day, week, month, or a length such as 6h.")
+        str | None, Option(metavar="PERIOD", help="Also count by day, week, month, or a length such as 6h.")
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write a row per community (and period), or all as .json."),
+        Option("--output", "-o", metavar="FILE", help="Write a row per community (and period), or all as .json."),
     ] = None,
     names: Names = None,
     json: Json = False,
-    top: Annotated[int, typer.Option(metavar="N", help="Show the N communities and camps with most posts.")] = 10,
-    labels: Annotated[bool, typer.Option(help="Add each community's label, which takes longer.")] = False,
+    top: Annotated[int, Option(metavar="N", help="Show the N communities and camps with most posts.")] = 10,
+    labels: Annotated[bool, Option(help="Add each community's label, which takes longer.")] = False,
     seed: Seed = 0,
     reading: dict[str, Any],
 ) -> None:

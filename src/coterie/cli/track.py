@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
-
 from coterie.cli.arguments import Input, Json, Names, Seed, reads_input
+from coterie.cli.declaring import Option
 from coterie.cli.output import say, show_json, show_table
 from coterie.progress import counted
 

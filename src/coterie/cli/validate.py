@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from coterie.cli.arguments import (
     CommunitiesFile,
     Desirable,
@@ -16,7 +14,8 @@ from coterie.cli.arguments import (
     reads_input,
     settings_given,
 )
-from coterie.cli.output import say, show_json, show_table
+from coterie.cli.declaring import Option
+from coterie.cli.output import deliver, show_table
 
 if TYPE_CHECKING:
     from coterie.evidence.validation import Validation
@@ -35,42 +34,32 @@ def validate(
     communities: CommunitiesFile,
     *,
     method: Annotated[
-        str | None, typer.Option("--method", "-m", metavar="METHOD", help="The one to rerun, if no record names it.")
+        str | None, Option("--method", "-m", metavar="METHOD", help="The one to rerun, if no record names it.")
     ] = None,
-    size: Annotated[str | None, typer.Option(metavar="MIN-MAX|any", help="That method's bounds.")] = None,
+    size: Annotated[str | None, Option(metavar="MIN-MAX|any", help="That method's bounds.")] = None,
     settings: Settings = None,
-    runs: Annotated[int, typer.Option(metavar="N", help="How many runs hide a tenth of the links.")] = 20,
+    runs: Annotated[int, Option(metavar="N", help="How many runs hide a tenth of the links.")] = 20,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write each community's verdict and stability."),
+        Option("--output", "-o", metavar="FILE", help="Write each community's verdict and stability."),
     ] = None,
-    people: Annotated[Path | None, typer.Option(metavar="FILE", help="Write each person's confidence.")] = None,
+    people: Annotated[Path | None, Option(metavar="FILE", help="Write each person's confidence.")] = None,
     names: Names = None,
     json: Json = False,
     desirable: Desirable = "4-150",
     seed: Seed = 0,
-    threads: Annotated[int | None, typer.Option(metavar="N", help="The default is one per core.")] = None,
+    threads: Annotated[int | None, Option(metavar="N", help="The default is one per core.")] = None,
     reading: dict[str, Any],
 ) -> None:
     """Say which communities are real, and how sure each person's place is."""
     import coterie
     from coterie.api.inputs import check_outputs
-    from coterie.writers.tables import write_table
 
     check_outputs([output, people], data, communities, reading, names)
     options: dict[str, Any] = {"runs": runs, "desirable": desirable, "names": names, "seed": seed, "threads": threads}
     options |= {**({} if size is None else {"size": size}), **settings_given(settings), **reading}
     checked = coterie.validate(data, communities, method, **options)  # type: ignore[arg-type]  # it checks the name
-    if output:
-        write_table(checked.per_community, output)
-    if people:
-        write_table(checked.per_person, people)
-    if json:
-        show_json(checked)
-        return
-    if "-" not in (str(output), str(people)):
-        _show_tables(checked)
-    say("\n".join(checked["findings"]))
+    deliver(checked, [(output, checked.per_community), (people, checked.per_person)], _show_tables, json)
 
 
 def _show_tables(checked: "Validation") -> None:
