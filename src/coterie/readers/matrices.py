@@ -18,10 +18,11 @@ def check_square(shape: tuple[int, ...], origin: str) -> None:
         )
 
 
-def from_matrix(matrix: Any, people: People, options: ReadOptions, origin: str) -> GraphInput:
-    """Entry `[i, j]` is a link from `i` to `j`. A symmetric matrix is undirected, and each pair in it counts once."""
-    from scipy.sparse import csr_array
+def from_matrix(matrix: Any, people: People, options: ReadOptions, origin: str, *, halved: bool = False) -> GraphInput:
+    """Entry `[i, j]` is a link from `i` to `j`. A symmetric matrix is undirected, and each pair in it counts once.
 
+    A matrix that is `halved` is known to be symmetric, and holds each pair on one side only.
+    """
     weight = weight_among(["weight"], options, origin)
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{origin} holds values of type {matrix.dtype}; weights must be real numbers")
@@ -31,11 +32,19 @@ def from_matrix(matrix: Any, people: People, options: ReadOptions, origin: str) 
     else:
         entries = matrix.tocoo()
         rows, columns, values = entries.row, entries.col, entries.data
-    if matrix.dtype.kind == "b" or weight is None:
-        rows, columns, values = rows[values != 0], columns[values != 0], np.ones(np.count_nonzero(values), bool)
-    weights = checked_weights(values, people, rows, columns, origin)
-    summed = csr_array((values if values.dtype == bool else weights, (rows, columns)), shape=matrix.shape)
-    directed = bool((summed != summed.T).nnz)
-    once = slice(None) if directed else rows <= columns
-    given = None if values.dtype == bool else weights[once]
-    return assembled(people, rows[once], columns[once], weights=given, arrows=directed, origin=origin)
+    weights = None
+    if matrix.dtype.kind != "b" and weight is not None:
+        weights = checked_weights(values, people, rows, columns, origin)
+    elif not values.all():
+        rows, columns = rows[values != 0], columns[values != 0]
+    directed = not halved and not _is_symmetric(rows, columns, weights, matrix.shape)
+    once = slice(None) if directed or halved else rows <= columns
+    weights = None if weights is None else weights[once]
+    return assembled(people, rows[once], columns[once], weights=weights, arrows=directed, origin=origin)
+
+
+def _is_symmetric(rows: np.ndarray, columns: np.ndarray, weights: np.ndarray | None, shape: tuple[int, int]) -> bool:
+    from scipy.sparse import csr_array
+
+    summed = csr_array((np.ones(len(rows), bool) if weights is None else weights, (rows, columns)), shape=shape)
+    return not (summed != summed.T).nnz

@@ -35,7 +35,11 @@ def test_entities_are_refused(read, tmp_path, root):
         ("gexf", '<?xml version="1.0" encoding="none"?><gexf/>', "encoding="),
         ("gexf", '<gexf><graph><node id=" "/></graph></gexf>', "id is empty"),
         ("gml", "graph [ " + "a [ " * 100_000, "line 1"),
-        ("gml", "graph [ node [ id 1 ]\nedge [ source 1 target 2 ] ]", "Unknown target.*line 2"),
+        ("gml", "graph [ node [ id 1 ]\nedge [ source 1 ] ]", "line 2: an edge needs a source and a target"),
+        ("gml", "graph [\nnode [ id 1 town New York ] ]", "line 2: .town New York.* is not a key with"),
+        ("gml", 'graph [ node [ id 1 label "open ] ]', "is not a key with"),
+        ("gml", "graph [ ]\n]", "line 2"),
+        ("gml", "graph [\nedge [ source 1 target 2 weight -1 ] ]", "line 2: the weight .-1"),
         ("gml", 'graph [ node [ label "a" ] ]', "node 1 .* has no id"),
         ("gml", SAMPLES["gml"][:-3], "line"),
         ("gml", SAMPLES["gml"] * 2, "second graph"),
@@ -113,6 +117,14 @@ def test_gml_keeps_long_and_quoted_ids_and_repeated_edges(read):
     assert network.people.shown().to_list() == ["007", "9007199254740992", "id 5 # ]"]
     assert links(network) == {("007", "9007199254740993"): 4}
     assert network.attributes.names.to_list() == ["source=web"]
+
+
+def test_gml_may_give_its_direction_and_its_weights_late(read):
+    edges = "edge [ source 1 target 2 value 5 ] edge [ source 2 target 3 weight 2 graphics [ weight 9 ] ]"
+    network = read("gml", f"graph [ node [ id 1 ] node [ id 2 ] {edges} directed 1 ]", links="directed")
+    assert network.to_frame().rows() == [("1", "2", 1), ("2", "3", 2)]
+    assert network.matrix().nnz == 2
+    assert "1 node named only by links kept." in network.notes
 
 
 def test_pajek_projects_relations_lists_and_matrices(read):

@@ -11,6 +11,7 @@ from coterie.core.people import People
 from coterie.errors import InputError
 from coterie.progress import counted
 from coterie.readers import sources
+from coterie.readers.graph_files.id_stream import IdStream
 from coterie.readers.graph_input import GraphInput, assembled
 from coterie.readers.options import ReadOptions
 
@@ -20,21 +21,25 @@ _FEATURES = {"node": pl.String, "attribute": pl.String}
 def read(folder: Path, options: ReadOptions) -> GraphInput:
     """The union of the ego networks. Each ego is linked to all of theirs, which the files leave unsaid."""
     files = sorted(folder.glob("*.edges"))
-    ties, features, circles = [], [], []
+    ids, spans, features, circles = IdStream(), [], [], []
     for file in files:
         holders, held = _features(file, options.encoding)
-        ties.append(_ties(file, holders, options.encoding))
+        start = len(ids)
+        _read_links(file, ids, options.encoding)
+        middle = len(ids)
+        ids.extend([*holders, file.stem])
+        spans.append((start, middle, len(ids) - 1))
         features.append(held)
         circles.append(_circles(file.with_suffix(".circles"), options.encoding))
-    links = pl.concat(ties)
-    ids = pl.concat([pl.Series([file.stem for file in files]), links["source"], links["target"]]).unique().sort()
-    people = People(ids)
-    starts, ends = people.locate(links["source"]), people.locate(links["target"])
-    listed = links["listed"].to_numpy()
-    directed = not _all_two_way(starts[listed], ends[listed])
-    kept = slice(None) if directed else ~listed | (starts <= ends)
+    codes, texts = ids.finish()
+    listed = np.concatenate([codes[start:middle] for start, middle, _ in spans]).reshape(-1, 2)
+    directed = not _all_two_way(*listed.T)
+    links = [listed if directed else listed[listed[:, 0] <= listed[:, 1]]]
+    for start, _, ego in spans:
+        contacts = pl.Series(codes[start:ego]).unique().to_numpy()
+        links.append(np.column_stack([np.full_like(contacts, codes[ego]), contacts]))
     note = f"{counted(len(files), 'ego network')} joined, with a link from each ego to each of their contacts."
-    graph = assembled(people, starts[kept], ends[kept], arrows=directed, origin=str(folder), notes=[note])
+    graph = assembled(People(texts), *np.concatenate(links).T, arrows=directed, origin=str(folder), notes=[note])
     return replace(graph, features=pl.concat(features).unique().with_columns(value=1.0), circles=pl.concat(circles))
 
 
@@ -44,17 +49,11 @@ def _all_two_way(starts: np.ndarray, ends: np.ndarray) -> bool:
     return np.array_equal(np.sort(starts << 32 | ends), np.sort(ends << 32 | starts))
 
 
-def _ties(file: Path, holders: list[str], encoding: str) -> pl.DataFrame:
-    """The links that the file lists, then those of the ego."""
-    pairs = []
-    for number, line in _lines(file, encoding):
-        if len(pair := line.split()) != 2:
+def _read_links(file: Path, ids: IdStream, encoding: str) -> None:
+    for number, line in sources.numbered_lines(file, encoding):
+        if len(pair := line.split()) not in (0, 2):
             raise InputError(f"{file}, line {number}: a link is two ids with a space between; mend the line")
-        pairs += pair
-    ends = pl.Series(pairs, dtype=pl.String)
-    listed = pl.DataFrame({"source": ends[::2], "target": ends[1::2]}).with_columns(listed=True)
-    contacts = pl.concat([ends, pl.Series(holders, dtype=pl.String)]).unique().to_frame("target")
-    return pl.concat([listed, contacts.select(source=pl.lit(file.stem), target="target", listed=False)])
+        ids.extend(pair)
 
 
 def _features(edges: Path, encoding: str) -> tuple[list[str], pl.DataFrame]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from coterie.readers.graph_files.labels import labelled
 from coterie.readers.graph_files.listing import Malformed, as_weight, is_directed
 from coterie.readers.graph_files.xml_reading import Closing, Tag, XmlReader
 from coterie.readers.graph_input import GraphInput, weight_among
@@ -20,6 +21,7 @@ class _GraphML(XmlReader):
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         super().__init__(path, options)
+        self.naming = partial(labelled, keys=("name",), prefix="n")  # igraph writes n0, n1..., and users' ids as `name`
         self._names: dict[str, dict[str, str]] = {"node": {}, "edge": {}}  # of the keys, by their ids
         self._defaults: dict[str, str] = {}
         self._declared: set[str] = set()

@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -17,11 +17,14 @@ from coterie.errors import InputError
 from coterie.progress import counted
 from coterie.readers import limits, sources
 from coterie.readers.attributes.node_values import Columns
-from coterie.readers.graph_files.labels import labelled
+from coterie.readers.graph_files.id_stream import IdStream
 from coterie.readers.graph_input import GraphInput, assembled
 from coterie.readers.options import ReadOptions
+from coterie.readers.tables.numbering import renumbered
 
+Naming = Callable[[People, dict[str, list[Any]]], tuple[People, list[str]]]  # as `labels.labelled` does it
 _CHECK_EVERY = 1 << 20
+_EMPTY_ID = "a node's id is empty; give every node one"
 _DIRECTED = dict.fromkeys(("directed", "true", "1"), True)
 _DIRECTED |= dict.fromkeys(("undirected", "mutual", "false", "0", ""), False)
 
@@ -35,25 +38,30 @@ class Links:
 
     def __init__(self, origin: str) -> None:
         self._origin = origin
-        self._sources, self._targets, self._arrows, self.weights = array("i"), array("i"), array("b"), array("d")
+        self.ends, self.arrows, self.weights = array("i"), bytearray(), array("d")  # each source, then its target
 
     def add(self, source: int, target: int, directed: bool, weight: float = math.nan) -> None:
-        self._sources.append(source)
-        self._targets.append(target)
-        self._arrows.append(directed)
+        self.ends.append(source)
+        self.ends.append(target)
+        self.add_without_ends(directed, weight)
+
+    def add_without_ends(self, directed: int, weight: float) -> None:
+        self.arrows.append(directed)
         self.weights.append(weight)
         if not (count := len(self.weights)) % _CHECK_EVERY:
             limits.check_size(self._origin, edges=count, weighted=True, held=17 * count)
+
+    def forget_weights(self) -> None:
+        self.weights = array("d", [math.nan]) * len(self.weights)
 
     def among(self, people: People, columns: Columns, weight: str | None, notes: Iterable[str]) -> GraphInput:
         """The graph of these links. `weight` names the attribute that the weights came from."""
         return assembled(
             people,
-            np.frombuffer(self._sources, np.int32),
-            np.frombuffer(self._targets, np.int32),
+            *np.frombuffer(self.ends, np.int32).reshape(-1, 2).T,
             weights=np.frombuffer(self.weights),
             weight=weight,
-            arrows=np.frombuffer(self._arrows, bool),
+            arrows=np.frombuffer(self.arrows, bool),
             columns=columns,
             origin=self._origin,
             notes=notes,
@@ -61,7 +69,7 @@ class Links:
 
 
 class Listing:
-    """Nodes by id, numbered in the order of first mention, with their attributes and their links."""
+    """Nodes by id, with their attributes and their links. Those that only links name come last."""
 
     def __init__(self, path: Path) -> None:
         self.origin = sources.name_of(path)
@@ -69,31 +77,35 @@ class Listing:
         self.values: defaultdict[str, dict[int, Any]] = defaultdict(dict)  # by attribute, then by node
         self.defaults: dict[str, Any] = {}  # by attribute
         self._number: dict[str, int] = {}
-        self._declared = array("i")
+        self._declared = 0
+        self._ends = IdStream()
 
     def declare(self, text: str) -> int:
         """The number of a node that the file lists."""
-        self._declared.append(self._node(text))
-        return self._declared[-1]
+        self._declared += 1
+        return self._node(text)
 
-    def link(self, source: str, target: str, directed: bool, weight: float = math.nan) -> None:
-        start, end = self._number.get(source), self._number.get(target)
-        if start is None or end is None:
-            start, end = self._node(source), self._node(target)
-        self.links.add(start, end, directed, weight)
+    def link(self, source: str, target: str, directed: int, weight: float = math.nan) -> None:
+        if not (source.strip() and target.strip()):
+            raise Malformed(_EMPTY_ID)
+        self._ends.extend((source, target))
+        self.links.add_without_ends(directed, weight)
 
-    def finish(self, weight: str | None, *, named_like_igraph: bool = False) -> GraphInput:
-        """The graph. igraph writes the ids `n0`, `n1` and so on, and keeps the user's own in `name`."""
-        nodes, declared = len(self._number), len(set(self._declared))
+    def finish(self, weight: str | None, naming: Naming | None = None) -> GraphInput:
+        """The graph. `naming` may find better ids among the attributes."""
+        declared, (codes, texts) = len(self._number), self._ends.finish()
+        numbers = np.fromiter(map(self._node, texts), np.int32, len(texts))
+        self.links.ends.frombytes(renumbered(codes, numbers).data.cast("B"))
+        nodes = len(self._number)
         counts = {
             "named only by links kept": nodes - declared if declared else 0,
-            "listed again merged": len(self._declared) - declared,
+            "listed again merged": self._declared - declared,
         }
         notes = [f"{counted(count, 'node')} {fate}." for fate, count in counts.items() if count]
         columns = columns_of(self.values, nodes, self.origin, self.defaults)
         people = People(pl.Series(list(self._number), dtype=pl.String))
-        if named_like_igraph:
-            people, chosen = labelled(people, columns, ("name",), prefix="n")
+        if naming:
+            people, chosen = naming(people, columns)
             notes += chosen
         return self.links.among(people, columns, weight, notes)
 
@@ -104,7 +116,7 @@ class Listing:
         number = self._number.get(text)
         if number is None:
             if not (text := text.strip()):
-                raise Malformed("a node's id is empty; give every node one")
+                raise Malformed(_EMPTY_ID)
             number = self._number.setdefault(text, len(self._number))
             if not (number + 1) % _CHECK_EVERY:
                 limits.check_size(self.origin, nodes=number + 1, held=100 * number)
@@ -147,4 +159,5 @@ def given_weight(text: str | None, options: ReadOptions) -> float:
 
 def whole_text(path: Path, options: ReadOptions, *, cost: int) -> str:
     """The text with plain line ends, for a parser that needs about `cost` bytes of memory for each of its bytes."""
-    return sources.read_text(path, options.encoding, cost=cost).replace("\r\n", "\n").replace("\r", "\n")
+    text = sources.read_text(path, options.encoding, cost=cost)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

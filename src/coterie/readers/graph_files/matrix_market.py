@@ -15,12 +15,15 @@ from coterie.readers.graph_input import GraphInput
 from coterie.readers.matrices import check_square, from_matrix
 from coterie.readers.options import ReadOptions
 
-_HEAD = re.compile(r"(?:\s*+%[^\n]*+)*+")
+_HEAD = re.compile(rb"(?:\s*+%[^\n]*+)*+")
+_SYMMETRIC = re.compile(rb"(\scoordinate\s+\w+\s+)symmetric")
+_STRAY = re.compile(rb"[^0-9eE.+\- \t\n]|\.[0-9]*+\.")
+_DIGITS = b"0123456789"
 
 
 def read(path: Path, options: ReadOptions) -> GraphInput:
     origin = sources.name_of(path)
-    content = _checked(whole_text(path, options, cost=8), origin)
+    content, halved = _checked(whole_text(path, options, cost=8).encode(), origin)
     try:
         rows, columns, entries, _, field, _ = mminfo(io.BytesIO(content))
         check_square((rows, columns), origin)
@@ -32,18 +35,24 @@ def read(path: Path, options: ReadOptions) -> GraphInput:
         raise
     except (ValueError, OverflowError, RuntimeError) as fault:
         raise InputError(f"{origin} is not a sound Matrix Market file ({fault}); mend it, or export it again") from None
+    del content
     people = People(pl.int_range(1, rows + 1, eager=True).cast(pl.String))
-    return from_matrix(matrix.astype(bool) if field == "pattern" else matrix, people, options, origin)
+    if field == "pattern":
+        matrix.data = matrix.data.astype(bool)  # the matrix's own `astype` would sort the entries first
+    return from_matrix(matrix, people, options, origin, halved=halved)
 
 
-def _checked(text: str, origin: str) -> bytes:
-    """SciPy reads as much of a value as looks like its type and skips the rest, so `1,5` would become 1."""
+def _checked(text: bytes, origin: str) -> tuple[bytes, bool]:
+    """What SciPy is to read, and whether that is one half of a symmetric matrix, which it need not mirror.
+
+    SciPy reads as much of a value as looks like its type and skips the rest, so `1,5` would become 1.
+    """
     head = _HEAD.match(text)[0]  # type: ignore[index]
-    body = text[len(head) :].encode()
-    suspect = body.translate(None, b"0123456789eE.+- \t\n") or b".." in body.translate(None, b"0123456789")
-    if suspect and (stray := re.search(rb"[^0-9eE.+\- \t\n]|\.[0-9]*+\.", body)):
-        line = head.count("\n") + body.count(b"\n", 0, stray.start())
-        shown = text.split("\n", line + 1)[line].strip()[:60]
+    marks = text.translate(None, _DIGITS)[len(head.translate(None, _DIGITS)) :]
+    if (marks.translate(None, b"eE.+- \t\n") or b".." in marks) and (stray := _STRAY.search(text, len(head))):
+        line = text.count(b"\n", 0, stray.start())
+        shown = text.split(b"\n", line + 1)[line].decode().strip()[:60]
         raise InputError(f"{origin}, line {line + 1}: {shown!r} is not a row of finite numbers; mend it")
-    banner = head.lstrip().partition("\n")[0].lower().replace("matrixmarket", "MatrixMarket").replace("integer", "real")
-    return (banner + "\n%" * head.count("\n")).encode() + body + b"\n"
+    banner = head.lstrip().partition(b"\n")[0].lower().replace(b"matrixmarket", b"MatrixMarket")
+    banner, halved = _SYMMETRIC.subn(rb"\1general", banner.replace(b"integer", b"real"))
+    return b"".join([banner, b"\n%" * head.count(b"\n"), memoryview(text)[len(head) :], b"\n"]), bool(halved)

@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 from coterie.errors import InputError, spelled
 from coterie.readers import limits, sources
-from coterie.readers.graph_files.listing import Listing, Malformed
+from coterie.readers.graph_files.listing import Listing, Malformed, Naming
 from coterie.readers.graph_input import GraphInput
 from coterie.readers.options import ReadOptions
 
@@ -19,6 +19,7 @@ class XmlReader:
     """A format is a subclass with a method `on_NAME(tag)` per element, which may return what to do at its end."""
 
     root = ""
+    naming: Naming | None = None
 
     def __init__(self, path: Path, options: ReadOptions) -> None:
         self.path, self.options, self.listing = path, options, Listing(path)
@@ -54,7 +55,7 @@ class XmlReader:
             raise
         except (LookupError, ValueError) as fault:  # how Expat refuses a declared encoding
             raise self.listing.fault(1, f"{fault}; name the encoding with {spelled('encoding')}") from None
-        return self.listing.finish(self.weight, named_like_igraph=self.root == "graphml")
+        return self.listing.finish(self.weight, self.naming)
 
     def text(self, use: Callable[[str], Any]) -> Closing:
         """Gather the text of the element that has just opened, for `use` at its end."""
