@@ -15,10 +15,46 @@ from tests.readers.table_files import links_in, refusal, written
         "origen,destino",
         "who,whom",
         "caller,callee",
+        "mentor,mentee",
+        "pid,qid",
+        "giver_id,TakerID",
+        "col1,col2",
+        "A,B",
     ],
 )
 def test_words_for_people_are_a_header(tmp_path, header):
     assert links_in(written(tmp_path, f"{header} / ann,bob / bob,cy")) == ["ann-bob", "bob-cy"]
+
+
+@pytest.mark.parametrize("ids", [("p1", "p2", "p3"), ("a@x", "b@x", "c@x"), ("Al Ray", "Bo Lee", "Cy Fox")])
+def test_words_that_lack_the_mark_of_every_id_are_a_header(tmp_path, ids):
+    content = "giver,taker / {0},{1} / {1},{2}".format(*ids)
+    assert coterie.read(written(tmp_path, content)).nodes == list(ids)
+
+
+@pytest.mark.parametrize("first", ["david,sid", "a,b"])
+def test_a_lone_pair_of_names_is_a_link(tmp_path, first):
+    assert len(links_in(written(tmp_path, f"{first} / ann,c / c,bob"))) == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "links"),
+    [
+        ("ann,bob / cy,NA", ["ann-bob"]),
+        ("ann,None / bob,ann / cy,None", ["ann-bob"]),
+        ("1,2 / 3,-1", ["1-2"]),
+        ("90001,0 / 90002,90001 / 90003,0", ["90001-90002"]),
+        ("1,0 / 2,1 / 3,0", ["0-1", "0-3", "1-2"]),
+        ("ZA,BW / ZA,NA", ["BW-ZA", "NA-ZA"]),
+        ("ann,nan / nan,bob", ["ann-nan", "bob-nan"]),
+    ],
+)
+def test_a_word_for_nobody_that_is_only_a_target_makes_no_link(tmp_path, rows, links):
+    assert links_in(written(tmp_path, f"source,target / {rows}")) == links
+
+
+def test_from_and_to_within_names(tmp_path):
+    assert links_in(written(tmp_path, "tweet_id,user_from_id,user_to_id / 901,1,2 / 902,2,3")) == ["1-2", "2-3"]
 
 
 def test_ids_that_end_like_such_words_are_people(tmp_path):

@@ -13,7 +13,7 @@ from coterie.readers.options import ReadOptions
 from coterie.readers.tables.cells import is_number, plain_name
 from coterie.readers.tables.table import Knows, Table, heads_row_labels
 
-_LETTERS = (["u", "v"], ["i", "j"], ["0", "1"])
+_LETTERS = (["u", "v"], ["i", "j"], ["a", "b"], ["x", "y"], ["0", "1"])
 _EDGE_DATA = re.compile(r"\{('.*)?\}")
 # The end of a name for a column of people, such as `parent_author` or `retweet_screen_name`.
 _OF_PEOPLE = re.compile(
@@ -21,6 +21,9 @@ _OF_PEOPLE = re.compile(
     r"|mention(ed|er)?|repl(y|ied)to|retweeted|parent|child|friend|follow(er|ing)|contact|calle[re]"
     r"|^(left|right|head|tail))s?(id)?[12]?$"
 )
+# Names that tell only that a column holds ids, or where it stands: `pid`, `giver_id`, `GiverID`, `col1`.
+_OF_IDS = re.compile(r"(?i:[a-z]?id\d?|.*[ _.]id\d?|(col|column|field|var)[ _]?\d)|.*[a-z]I[Dd]\d?")
+_DOER_AND_OTHER = re.compile(r"(\w{3,})[eo]r \1ee")  # `mentor,mentee`
 _KONECT = ("sym", "asym", "bip")
 
 
@@ -56,9 +59,9 @@ def _names_two_people(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row starts with two words for people, as `author,parent_author` does, and the ids below are unlike."""
 
     def is_word(cell: str) -> bool:
-        return _OF_PEOPLE.search(plain_name(cell)) is not None
+        return bool(_OF_PEOPLE.search(plain_name(cell)) or _OF_IDS.fullmatch(cell))
 
-    if len(row) < 2 or not all(map(is_word, row[:2])):
+    if len(row) < 2 or not (all(map(is_word, row[:2])) or _DOER_AND_OTHER.match(" ".join(map(plain_name, row[:2])))):
         return False
     ids = [cell for cells in below if cells != row for cell in cells[:2]]
     return set(row[:2]).isdisjoint(ids) and 2 * sum(map(is_word, ids)) < len(ids)

@@ -89,7 +89,8 @@ def _named_pairs(names: list[str]) -> list[tuple[int, int]]:
 def _counterparts(name: str) -> list[tuple[str, str]]:
     if found := NUMBERED.fullmatch(name):
         return [(name, found[1] + {"1": "2", "a": "b"}[found[2]] + (found[3] or ""))]
-    starts = [start for start in _ENDS if name.startswith(start) or name.endswith(start)]
+    stem = name.removesuffix("id").removesuffix("name")  # of `user_from_id`
+    starts = [start for start in _ENDS if name.startswith(start) or name.endswith(start) or stem.endswith(start)]
     return [(start, name.replace(start, end, 1)) for start in starts for end in _ENDS[start]]
 
 

@@ -42,6 +42,7 @@ _NOT_TABLES = {  # these split into cells too, which would give a network of non
     "in the Trivial Graph Format": rb"(\d+ [^\d\s].*\n)+#\s*\n\d+ \d",
     "a PDF": rb"%pdf-",
 }
+_MARKS_OF_IDS = [re.compile(mark) for mark in (r"\d", "@", r"\.", " ")]
 _LONG_FILE = 20  # rows
 _SLOW_FILE = 2_000_000  # rows, from which a bar is shown
 _LACKING = "a link needs two ids, and one is missing; fill it in or delete the row"
@@ -172,10 +173,16 @@ def _has_direction(table: Table) -> bool:
 
 
 def _tops_a_list(table: Table, sources: Coded, targets: Coded) -> bool:
-    """Whether the first row is a header with unknown names: in a long file neither recurs, nor looks like the ids."""
-    if len(sources.codes) <= _LONG_FILE or table.grid.comments or any(map(is_number, table.sample[0])):
+    """Whether the first row is a header with unknown names: neither recurs, nor looks like the ids.
+
+    In a short file any two people may be in one row only, so there the ids must all have a mark that the names lack.
+    """
+    if len(sources.codes) < 3 or table.grid.comments or any(map(is_number, table.sample[0])):
         return False
     first, below = table.sample[0], table.sample[1:]
+    if len(sources.codes) <= _LONG_FILE:
+        ids = [cell for row in below for cell in row[:2]]
+        return any(all(map(mark.search, ids)) and not any(map(mark.search, first[:2])) for mark in _MARKS_OF_IDS)
     if any(re.search(r"\d", cell) and shape(cell) == shape(below[0][at]) for at, cell in enumerate(first)):
         return False
     if not set(first[:2]).isdisjoint(cell for row in below if row != first for cell in row[:2]):

@@ -12,33 +12,44 @@ from coterie.progress import counted
 
 _DELETED = ["[deleted]", "[removed]", "[unknown]"]  # never a name
 _NOBODY = ["NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "<NA>", "\\N", "-1", *_DELETED]
+_CODE = r"^[A-Z]{2,3}$"  # among such ids, `NA` is Namibia or someone's initials
 _LEAST_ROWS, _LEAST_SHARE = 5, 0.05
+_LONG_ID = 5  # digits
 
 
 def words_for_nobody(edges: EdgeList) -> dict[str, np.ndarray]:
     """The ids that may mean nobody, and how often each is a source and a target."""
     ids, ends = edges.people.ids, (edges.sources, edges.targets)
-    words = ids.is_in(_NOBODY).arg_true()
+    words = ids.is_in([*_NOBODY, *_zero_among(ids)]).arg_true()
     return {ids[person]: np.array([np.count_nonzero(end == person) for end in ends]) for person in words}
+
+
+def _zero_among(ids: pl.Series) -> list[str]:
+    """`0` is nobody beside a platform's long ids, and the first person where people are numbered."""
+    return ["0"] if (ids.str.len_bytes() < _LONG_ID).sum() == 1 else []
 
 
 def nobodies(ids: pl.Series, words: dict[str, np.ndarray], rows: int) -> np.ndarray:
     """Which of the ids mean nobody, given the `words_for_nobody` in so many rows.
 
-    `NA` may also be a name. It is nobody among ids that are otherwise numbers, or if it fills a column's gaps: it
-    stands in many rows, always at the same end.
+    `NA` may also be a name. It is nobody among ids that are otherwise numbers, or if it fills a column's gaps: it is
+    only ever a target, as for a post that answers no one, or it stands in many rows and always at the same end.
     """
     if not words:
         return np.zeros(len(ids), np.bool_)
     others = ids.filter(~ids.is_in(_NOBODY))
     among_numbers = len(others) > 2 and others.str.contains(r"^[0-9]+(\.0)?$").all()
-    least = max(_LEAST_ROWS, _LEAST_SHARE * rows)
-    meant = [
-        word
-        for word, ends in words.items()
-        if word in _DELETED or (not ends.min() and ends.max() >= least) or (among_numbers and word != "-1")
-    ]
-    return ids.is_in(meant).to_numpy()
+
+    def is_nobody(word: str, as_source: int, as_target: int) -> bool:
+        if word == "0":
+            return among_numbers and not as_source and bool(_zero_among(ids))
+        if word in _DELETED or (among_numbers and word != "-1"):
+            return True
+        if not as_source and len(others) > 1 and not (word == "NA" and others.str.contains(_CODE).all()):
+            return True
+        return not (as_source and as_target) and as_source + as_target >= max(_LEAST_ROWS, _LEAST_SHARE * rows)
+
+    return ids.is_in([word for word, ends in words.items() if is_nobody(word, *ends)]).to_numpy()
 
 
 def nobody_note(rows: int, word: str) -> str:
