@@ -10,7 +10,8 @@ from coterie.core.csr import rows_of
 
 LEAST_ORIGINALS = 3  # a theme must stand in so many distinct posts, so no more are kept for a person's hashtag
 TRAILING_PUNCTUATION = r"[\p{P}|<>~--#_]+$"
-HANDLE = r"\w+(?:[.\-]+\w+)*(?:@\w+(?:[.\-]\w+)+)?"
+_HASHED = r"[A-Za-z0-9+/]{36,43}="  # what X's research sets have in place of a small account's handle
+HANDLE = rf"(?:{_HASHED}|\w+(?:[.\-]+\w+)*(?:@\w+(?:[.\-]\w+)+)?)"
 REPOST_MARK = rf"^\s*RT @({HANDLE}):?\s*"  # how a post's text says that it is another's
 QUOTE_MARK = rf"(?:^|\s)QT @({HANDLE}):?\s*"
 ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'"}  # those that Twitter leaves in text

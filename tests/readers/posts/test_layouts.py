@@ -99,6 +99,28 @@ SAMPLES = {
         1,1,k1,ann,ann,{WHOLE},t
         2,1_1,k2,ann,bob,yes,t
         1,1_1,k3,eve,eve,@home,u""",
+    "RedditExtractoR": f"""url,author,golds,comment,comment_id
+        https://www.reddit.com/r/x/comments/a/,ann,0,{WHOLE},1
+        https://www.reddit.com/r/x/comments/b/,eve,0,@home,1
+        https://www.reddit.com/r/x/comments/a/,bob,0,yes,1_1""",
+    "Telegram Desktop's messages": f"""id,type,actor,text,from,from_id,reply_to_message_id,forwarded_from
+        1,service,eve,,,,,
+        2,message,,"['Some thoughts on ', {{'type': 'hashtag', 'text': '#tea'}}]",ann,user71,,
+        3,message,,yes,bob,user72,2.0,
+        4,message,,{WHOLE},cy,user73,,ann""",
+    "4CAT (TikTok)": f"""id,thread_id,author,author_full,body,is_duet,hashtags
+        {POST}001,{POST}001,ann,Ann A,{WHOLE} @Nobody Here,no,tea""",
+    "Zeeschuimer (TikTok's comments)": [
+        {"data": {"cid": f"7{n}", "aweme_id": "9", "text": text, "reply_id": parent, "user": {"unique_id": name}}}
+        for n, (name, text, parent) in enumerate([("ann", WHOLE, "0"), ("bob", "yes", "70")])
+    ],
+    "youtube-comment-downloader": [
+        {"cid": "Ug1", "text": WHOLE, "time": "1 year ago", "author": "ann", "channel": "UCa"},
+        {"cid": "Ug1.9b", "text": "yes", "time": "1 year ago", "author": "bob", "channel": "UCb"},
+    ],
+    "YouTube's comments": f"""video_id,comment_id,author,text
+        v,UgxAAAAAAAAAAAAAAAA4AaABAg,ann,{WHOLE}
+        v,UgxAAAAAAAAAAAAAAAA4AaABAg.9bbbbbbbbbb9ccccccccc,bob,yes""",
     "Reddit (dumps, PRAW)": f"""comment_id,author,body,parent_id
         k2,bob,yes,t1_k1
         k1,ann,{WHOLE},t3_a
@@ -144,8 +166,9 @@ SAMPLES = {
 EVERY = {ANSWER, REPOST, QUOTE}
 LINKS = {
     **dict.fromkeys(("NodeXL", "twitteR", "TAGS", "Brandwatch", "4CAT (Telegram)"), frozenset({ANSWER, REPOST})),
-    **{name: {ANSWER} for name in SAMPLES if "Reddit" in name or "YouTube" in name},
+    "Telegram Desktop's messages": {ANSWER, REPOST},
     **{name: set() for name in SAMPLES if "TikTok" in name or "Instagram" in name},
+    **{name: {ANSWER} for name in SAMPLES if "Reddit" in name or "YouTube" in name or "comment" in name},
     "Meta's Content Library": {REPOST},
 }
 

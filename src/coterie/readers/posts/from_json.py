@@ -22,8 +22,8 @@ from coterie.readers.posts.columns.layouts import LAYOUTS
 from coterie.readers.posts.columns.nested import as_cell, flat
 from coterie.readers.posts.columns.sample import Sample, plain
 from coterie.readers.posts.from_tables import RowMaker
-from coterie.readers.posts.platforms import platform_of
-from coterie.readers.posts.platforms.records import Post, Record
+from coterie.readers.posts.platforms import platform_of, unwrapped
+from coterie.readers.posts.platforms.records import MALFORMED, Post, Record
 from coterie.readers.posts.rows import LINK_FIELDS, ROW, Batch, ScanMetadata
 from coterie.readers.tables.grids import HEAD_ROWS
 from coterie.readers.tables.table import LINE
@@ -36,7 +36,6 @@ _RECORDS_AT_ONCE = 10_000  # of no platform, which are held with all their field
 _TEXT_FIELDS = Post._fields.index("standing")
 _ARCHIVE = re.compile(r"^\s*window\.YTD\.(\w+)\.part\d+\s*=")
 _BETWEEN_VALUES = re.compile(r"[\s,;\[\]]*")
-_MALFORMED = (KeyError, TypeError, AttributeError, IndexError, ValueError)
 _ITEM_KEYS = ("username", "screen_name", "acct", "handle", "tag", "text", "name")
 _THREADS = ("replies", "comments", "children")
 _LAID_OUT = {
@@ -70,8 +69,19 @@ def json_values(path: Path, start: str, options: ReadOptions, metadata: ScanMeta
 
 
 def json_batches(path: Path, start: str, options: ReadOptions, metadata: ScanMetadata) -> Iterator[Batch]:
-    name = sources.name_of(path)
-    broken, values = _Broken(name, options.skip_bad_lines, metadata), json_values(path, start, options, metadata)
+    values, layout = json_values(path, start, options, metadata), "X's personal archive" if is_archive(start) else None
+    return record_batches(sources.name_of(path), values, options, metadata, layout)
+
+
+def record_batches(
+    name: str,
+    values: Iterator[tuple[int, Any]],
+    options: ReadOptions,
+    metadata: ScanMetadata,
+    layout: str | None = None,
+) -> Iterator[Batch]:
+    """The posts in these values, each with its line. The summary names the `layout`, or else the platforms."""
+    broken = _Broken(name, options.skip_bad_lines, metadata)
     sorter, records = _Sorter(options, metadata), _Records(name, options, broken)
     posts: list[tuple[int, Post]] = []
     frames: list[pl.DataFrame] = []
@@ -79,7 +89,7 @@ def json_batches(path: Path, start: str, options: ReadOptions, metadata: ScanMet
     for line, value in values:
         try:
             found = list(sorter.posts(value))
-        except (*_MALFORMED, RecursionError):
+        except (*MALFORMED, RecursionError):
             broken.found(line, _NO_POST)
             continue
         for post in found:
@@ -99,8 +109,8 @@ def json_batches(path: Path, start: str, options: ReadOptions, metadata: ScanMet
         yield _batch_of(frames, broken)
     if others:
         yield records.batch(others)
-    layouts = ["X's personal archive"] if is_archive(start) else sorter.platforms
-    metadata.notes += [*(f"Layout: {layout}." for layout in layouts), *sorter.notes(), *records.notes()]
+    layouts = [layout] if layout else sorter.platforms
+    metadata.notes += [*(f"Layout: {found}." for found in layouts), *sorter.notes(), *records.notes()]
 
 
 class _Broken:
@@ -203,14 +213,16 @@ class _Sorter:
                 yield from self.posts(item, parent)
         elif not isinstance(value, dict):
             raise TypeError(value)
-        elif platform := platform_of(value):
+        elif platform := platform_of(record := value) or ((record := unwrapped(value)) and platform_of(record)):
             self.platforms[platform.name] = None
-            posts = list(platform.read(value, self._metadata))
+            posts = list(platform.read(record, self._metadata))
             if self._given and len(posts) == 1:
                 posts = [self._overruled(posts[0], flat(value))]
             yield from posts
         elif value.keys() == {"kind", "data"} and isinstance(value["data"], dict):  # how Reddit wraps everything
             yield from self.posts(value["data"], parent)
+        elif all(key.isdecimal() and isinstance(item, dict) for key, item in value.items()) and value:  # by their ids
+            yield from self.posts(list(value.values()), parent)
         else:
             yield from self._plain(flat(value), parent)
 

@@ -22,20 +22,24 @@ from coterie.readers.tables.table import LINE, Table
 _BATCH_BYTES = 8 << 20
 _MOST_CLASHES = 0.02  # of the rows may have another post's id, as edited posts do
 _TEXTS_JUDGED = 200
+_SIGNED_ADDRESS = r"(twitter|x)\.com/\w\w+/status|^at://|bsky\.app/profile/"
+_R_LETTER = r"<U\+(?:000[0-9A-F])?[0-9A-F]{4}>"
 _UNTOLD = ("id", "author_id", "author_name", "in_sample")
 _UNFILLED = ["", "NA", "nan", "NaN", "None", "null"]
 
 
-def table_batches(table: Table, options: ReadOptions, metadata: ScanMetadata) -> Iterator[Batch]:
+def table_batches(table: Table, sample: Sample, options: ReadOptions, metadata: ScanMetadata) -> Iterator[Batch]:
     by_number = str(options.author).isdecimal() and options.header is None and not table.grid.names
     if by_number and not knows_posts(table.columns, []):
         raise InputError(
             f"cannot tell whether the first row of {table.name} is a post; "
             f"give {spelled('header', True)} or {spelled('header', False)}"
         )
-    sample = Sample.of(table)
     maker = RowMaker(roles_of(sample, options), table.fault)
-    refers = any(role.startswith(LINK_FIELDS) for role in maker.roles.picks)
+    layout = maker.roles.layout
+    refers = bool(layout and layout.recall == Recall.AUTHOR) or any(
+        role.startswith(LINK_FIELDS) for role in maker.roles.picks
+    )
     places = {name: sample.split(name) for name in maker.roles.columns()}
     outer = list(dict.fromkeys(column for column, _ in places.values()))
     for frame in _gathered(table.frames(outer)):
@@ -73,11 +77,11 @@ class RowMaker:
         self._judge_links(frame)
         cells = frame.select(**{role: _picked(picks) for role, picks in roles.picks.items()})
         if roles.layout is not OWN:
-            cells = self._with_plain_text(cells)
+            cells = _unescaped(self._with_plain_text(cells))
         if roles.layout and roles.layout.habit and "text" in cells.columns:
             cells = roles.layout.habit(cells)
         rows = self._rows(cells, frame[LINE])
-        return Batch(rows, self._fault, local_ids=roles.layout is None)
+        return Batch(rows, self._fault, local_ids=roles.layout is None or "id" not in roles.layout.roles)
 
     def notes(self, options: ReadOptions) -> list[str]:
         dated, layout = options.since is not None or options.until is not None, self.roles.layout
@@ -144,8 +148,8 @@ class RowMaker:
             link = role.removesuffix("_post")
             if frame[first[role]].str.contains(r"^[\[{@]|://").sum() > len(cells) / 2 and role == link:
                 continue  # a list, a handle or an address names the account
-            if frame[first[role]].str.contains(r"(twitter|x)\.com/\w\w+/status").sum() > len(cells) / 2:
-                roles.picks.setdefault(link, roles.picks[role])  # a tweet's address names its author too
+            if frame[first[role]].str.contains(_SIGNED_ADDRESS).sum() > len(cells) / 2:
+                roles.picks.setdefault(link, roles.picks[role])  # such an address names its author too
                 continue
             own = {name: values.post_ids(frame[first[name]]) for name in ("id", "author", "author_id") if name in first}
             posts = own.pop("id", cells.clear())
@@ -173,10 +177,13 @@ class RowMaker:
         roles, own = self.roles, self.roles.layout is OWN
         given = {column.name: column for column in cells if column.count()}
         fields: dict[str, pl.Series] = {role: given[role] for role in ("time", "text", "author_name") if role in given}
-        for role in given.keys() & {"id", *(f"{link}_post" for link in LINK_FIELDS)}:
+        posts = given.keys() & {"id", *(f"{link}_post" for link in LINK_FIELDS)}
+        for role in posts:
             fields[role] = given[role] if own else values.post_ids(given[role])
-            if "numbered_in" in given:
-                fields[role] = (given["numbered_in"] + "/" + fields[role]).set(fields[role].eq_missing("0"), None)
+        if "id" in given and "reply_to_post" in given and given["reply_to_post"].str.contains("^t[13]_").any():
+            fields["id"], fields["reply_to_post"] = values.threaded(fields["id"], given["reply_to_post"])
+        for role in posts if "numbered_in" in given else ():
+            fields[role] = (given["numbered_in"] + "/" + fields[role]).set(fields[role].eq_missing("0"), None)
         for role in given.keys() & {"author_id", *(f"{link}_id" for link in LINK_FIELDS)}:
             fields[role] = given[role] if own else values.account_ids(given[role])
         if "author" in given:
@@ -330,6 +337,17 @@ def _with_whole_text(rows: pl.DataFrame, wholes: pl.Series | None, *, known: boo
         reposted = pl.any_horizontal(pl.col(name) != "0" for name in rows.select(reposts).columns).fill_null(False)
         rows = rows.with_columns(pl.when(~reposted).then(others).name.keep())
     return rows
+
+
+def _unescaped(cells: pl.DataFrame) -> pl.DataFrame:
+    """R writes `<U+6771>` for a letter that its locale lacks, and a script's `\\n` hides the mark that follows it."""
+    for column in cells.select(pl.selectors.by_name("text", "whole_text", "hashtags", require_all=False)):
+        if not column.str.contains_any(["<U+", r"\n@", r"\n#"]).any():
+            continue
+        escapes = column.str.extract_all(_R_LETTER).explode().drop_nulls().unique()
+        letters = {escape: as_cell(chr(int(escape[3:-1], 16))) or "" for escape in escapes}
+        cells = cells.with_columns(column.str.replace_many({**letters, r"\n@": " @", r"\n#": " #"}))
+    return cells
 
 
 def _from_bytes(texts: pl.Series) -> pl.Series:

@@ -13,10 +13,12 @@ from coterie.errors import InputError, spelled
 from coterie.readers import sources
 from coterie.readers.options import ReadOptions
 from coterie.readers.posts.accounts import NOBODY
-from coterie.readers.posts.columns.choosing import knows_posts
+from coterie.readers.posts.columns.choosing import knows_posts, layout_of
+from coterie.readers.posts.columns.flattened import holds_platform_records, records_in
+from coterie.readers.posts.columns.sample import Sample
 from coterie.readers.posts.counts import PostCounts, Seen
 from coterie.readers.posts.dates import Period, day_comes_first, period_of, seconds_of
-from coterie.readers.posts.from_json import json_batches, json_start
+from coterie.readers.posts.from_json import json_batches, json_start, record_batches
 from coterie.readers.posts.from_tables import table_batches
 from coterie.readers.posts.rows import (
     FIELDS,
@@ -118,7 +120,13 @@ def _batches(source: Source, options: ReadOptions, metadata: ScanMetadata) -> It
     if isinstance(source, Path) and (start := json_start(source, options.encoding)) is not None:
         return json_batches(source, start, options, metadata)
     table = table_of(source, options)
-    return table_batches(table, options, metadata) if table.width else iter(())
+    if not table.width:
+        return iter(())
+    sample, named = Sample.of(table), options.author is not None or options.text is not None
+    if not named and layout_of(sample) is None and holds_platform_records(sample):
+        metadata.notes += table.notes
+        return record_batches(table.name, records_in(table), options, metadata)
+    return table_batches(table, sample, options, metadata)
 
 
 def _tidied(rows: pl.DataFrame) -> pl.DataFrame:

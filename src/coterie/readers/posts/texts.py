@@ -5,12 +5,13 @@ import polars as pl
 from coterie.core.posts import HANDLE, QUOTE_MARK, REPOST_MARK, TRAILING_PUNCTUATION
 from coterie.readers.posts.rows import account_key
 
-_NOT_TEXT = r"(?:://|\.[a-z]{2,}/)\S*[#@]\S*|&#\w+;"  # addresses and entities that hold a mark
+_NOT_TEXT = r"(?:://|\.[a-z]{2,}/)\S*[#@]\S*|&(?:amp;)?#\w+;"  # addresses and entities that hold a mark
 _TAG = r"[\p{L}\p{N}_][\w]*(?:[·・]\w+)*"
 _HASHTAGS = rf"(?-u:\B)[#＃]{_TAG}(?:#{_TAG})*"  # the boundary is ASCII's, as scripts with no spaces need
 _ASCII_HANDLE = f"(?-u:{HANDLE})(?:[\\p{{Latin}}\\p{{M}}]\\w*)?"
 _MENTIONS = rf"(?-u:\B)@(?:{_ASCII_HANDLE}|\w+)"
-_CUT_OFF = r"[#@]\w*…$"
+_CUT_OFF = r"[#@]\w*(?:…|\.\.\.)$"
+_CUT_LENGTH = 139  # a retweet this long that ends in three dots was cut; in a shorter one they are the writer's
 _COMPARED_CHARACTERS = 80  # a repost's text is often cut short
 _CLOSED_TOPIC = r"#[^#\s](?:[^#\n]{0,60}[^#\s])?#"
 _TEXTS_JUDGED = 2000
@@ -40,6 +41,7 @@ def completed(rows: pl.DataFrame, *, closed_topics: bool) -> pl.DataFrame:
     Costly patterns see only the texts that a cheap test has picked, and nulls in place of the rest.
     """
     text, scanned, reposted = pl.col("text"), pl.col("scanned"), pl.col("repost_of").is_not_null()
+    dotted = text.str.ends_with("...") & text.str.starts_with("RT @") & (text.str.len_bytes() >= _CUT_LENGTH)
     written = _topics_in(scanned) if closed_topics else _hashtags_in(scanned)
     mentions = pl.col("mentions").fill_null(mentions_in(scanned))
     if rows["also_mentioned"].count():
@@ -55,14 +57,14 @@ def completed(rows: pl.DataFrame, *, closed_topics: bool) -> pl.DataFrame:
         .with_columns(
             repost_of=pl.col("repost_of").fill_null(_having(text, "RT @").str.extract(REPOST_MARK)),
             quote_of=pl.col("quote_of").fill_null(_having(text, "QT @").str.extract(QUOTE_MARK)),
-            scanned=pl.when(text.str.contains(r"/\S*[#@]|&#")).then(text),
+            scanned=pl.when(text.str.contains(r"/\S*[#@]|[&;]#")).then(text),
         )
         .with_columns(
             scanned=scanned.str.replace_all(_NOT_TEXT, " ").fill_null(text),
             parts=pl.when(pl.col("quote_of").is_not_null() & text.str.contains("#", literal=True)).then(text),
         )
         .with_columns(
-            cut=pl.when(reposted & text.str.ends_with("…")).then(scanned),
+            cut=pl.when(reposted & (text.str.ends_with("…") | dotted)).then(scanned),
             parts=pl.col("parts").str.splitn("QT @", 2),
         )
         .with_columns(

@@ -8,6 +8,7 @@ from coterie.errors import InputError, spelled
 from coterie.readers.edges.link_ends import named_ends
 from coterie.readers.options import ROLE_OPTIONS, ReadOptions
 from coterie.readers.posts.columns import guessing
+from coterie.readers.posts.columns.flattened import holds_platform_records
 from coterie.readers.posts.columns.layouts import LAYOUTS, OWN, Layout
 from coterie.readers.posts.columns.sample import Sample, plain
 from coterie.readers.posts.columns.values import is_a_name
@@ -78,6 +79,8 @@ def are_posts(sample: Sample) -> bool:
     text, author = known.get("text"), known.get("author", known.get("author_id"))
     if layout and text:
         return not layout.lists_links
+    if holds_platform_records(sample):
+        return True
     if ends := _link_ends(sample):  # as `from_user` and `to_user` are, in exports of tweets
         return bool(text) and guessing.is_sure_text(text or "") and ends[0] == author and plain(ends[0]) != "from"
     if text and (guessing.is_sure_text(text) or author):
@@ -195,9 +198,16 @@ def _guess(roles: Roles, sample: Sample) -> None:
     given += ("mention",) if any("mention" in role for role in picks) else ()
     if roles.layout and roles.layout.recall == Recall.AUTHOR:  # these platforms list neither
         given += ("mention", "hashtags")
+    elif roles.layout and "hashtags" in roles.layout.roles:  # its `tags` are an analyst's labels
+        given += ("hashtags",)
     for role in _GUESSED:
         if role not in picks and not role.startswith(given) and (name := guessing.guess(sample, role, roles.first())):
             picks[role] = [Pick(name)]
+    for role, column, kind, word in guessing.typed_links(sample) if roles.layout is None else ():
+        if not role.startswith(given):
+            picks.setdefault(role, [Pick(column, kind, word)])
+    if (listed := roles.first().get("mentions")) and "0" in sample.cells(listed) and _are_named(roles, sample):
+        picks["mentions"] = [Pick(listed, listed, "[^0]")]
     authored = not picks.keys().isdisjoint(("author", "author_id"))
     if "text" not in picks and roles.layout is None:
         prose = [name for name in guessing.prose_columns(sample) if name not in roles.first().values()]
@@ -212,6 +222,12 @@ def _guess(roles: Roles, sample: Sample) -> None:
         for role, name in guessing.answering_column(sample, roles.first()):
             picks[role] = [Pick(name)]
             break
+
+
+def _are_named(roles: Roles, sample: Sample) -> bool:
+    """Whether the authors have names, among which `0` is nobody."""
+    author = roles.first().get("author")
+    return author is not None and not all(map(is_number, sample.filled(author)))
 
 
 def _question(sample: Sample, lacking: str, roles: Roles) -> InputError:

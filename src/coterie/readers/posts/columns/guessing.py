@@ -38,7 +38,7 @@ _NAMES = {
     ),
     "author": (
         "screenname",
-        f"{_OWN}{_PERSON}{{1,2}}(screenname|username|handle|screen)",
+        f"{_OWN}{_PERSON}{{1,2}}(screenname|username|handle|screen|acct)",
         f"{_OWN}{_PERSON}{{0,2}}{_HANDLE}",
         *("fromuser", "author", "user", "account", "poster", "authorname"),
         f"{_OWN}{_PERSON}{{1,2}}(name|displayname|fullname)?",
@@ -83,6 +83,9 @@ _ABOUT_OTHERS = re.compile(
 _PERSONAL = re.compile(_PERSON)
 _OF_THREADS = re.compile(r"thread|root|conversation|topic|link|video|channel|page|chat|group|query|search")
 _OF_CHATS = re.compile(r"(chat|channel|peer|group|room|thread|topic|conversation)(id|name|title|username)?")
+_OF_TARGETS = re.compile(f"(target|ref|referenced?){_POST}?s?(?P<what>({_OTHER}?{_HANDLE}?|{_OTHER}name)(id)?)")
+_OF_KINDS = re.compile(f"(ref|referenced?|interaction|action|engagement)?{_POST}?s?(type|kind)|interaction|action")
+_KINDS = {"repost_of": "retweet|repost|share", "reply_to": "repl[yi]|comment", "quote_of": "quot"}
 _COUNT = re.compile(r"\d{1,4}([.,]0)?|true|false|yes|no", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|.*\b\d\d?:\d\d\b")
 _OWN_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(\w\w+)/status")
@@ -135,9 +138,32 @@ def guess(sample: Sample, role: str, known: dict[str, str]) -> str | None:
         mentioned = _mentioned(sample, known)
         found.sort(key=lambda name: (ranks(name)[role][0], mentioned.isdisjoint(_handles(sample, name))))
         found.sort(key=lambda name: _is_spaced(sample.filled(name)))
-    if role in ("text", "author"):
+        if _is_of_comments(known.get("text", "")):
+            found.sort(key=lambda name: not _is_of_comments(name))
+        most = max(len(sample.filled(name)) for name in found)
+        found.sort(key=lambda name: 4 * len(sample.filled(name)) < most)  # such as who did what a notice tells
+    if role == "text" and found:  # a comment's row may repeat the post that it is under
+        texts = len(set(sample.filled(found[0])))
+        found.sort(key=lambda name: not (_is_of_comments(name) and len(set(sample.filled(name))) > texts))
         found.sort(key=lambda name: not sample.filled(name))
     return found[0] if found else None
+
+
+def _is_of_comments(column: str) -> bool:
+    return re.match("comment(?!s)", plain(column)) is not None
+
+
+def typed_links(sample: Sample) -> Iterator[tuple[str, str, str, str]]:
+    """Where one column has whom or what a post refers to and another says how: a role, the two, and a word for it."""
+    kinds = [column for name, column in sample.names.items() if _OF_KINDS.fullmatch(name)]
+    for name, column in sample.names.items():
+        if not (found := _OF_TARGETS.fullmatch(name)):
+            continue
+        by = "" if not name.endswith("id") else "_id" if names_accounts(found["what"]) else "_post"
+        for kind in kinds:
+            if any(re.search("|".join(_KINDS.values()), cell.lower()) for cell in sample.filled(kind)):
+                yield from ((link + by, column, kind, f"(?i){word}") for link, word in _KINDS.items())
+                break
 
 
 def prose_columns(sample: Sample, least_words: float = 3) -> list[str]:

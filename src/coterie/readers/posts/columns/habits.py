@@ -3,6 +3,8 @@
 import polars as pl
 
 from coterie.core.posts import REPOST_MARK
+from coterie.readers.posts.columns.nested import as_cell, parsed
+from coterie.readers.posts.platforms.telegram import plain_text
 from coterie.readers.posts.texts import mentions_in
 
 _ITEMS = pl.List(pl.String)
@@ -79,28 +81,77 @@ def fourcat_telegram(cells: pl.DataFrame) -> pl.DataFrame:
 
 
 def reddit(cells: pl.DataFrame) -> pl.DataFrame:
-    """A submission's text starts with its title. An account is mentioned as `u/name`, and `@name` is no account."""
-    title = pl.when(_or_null(cells, "reply_to_post").is_null()).then(_or_null(cells, "title"))
+    """A submission's text starts with its title. An account is mentioned as `u/name`, and `@name` is no account.
+
+    A comment's row may have its `thread`, and that thread's title and `starter`.
+    """
+    parent, thread = _or_null(cells, "reply_to_post"), _or_null(cells, "thread").str.strip_prefix("t3_")
+    kind = pl.when(parent == thread).then(pl.lit("t3_")).when(thread.is_not_null()).then(pl.lit("t1_"))
+    parent = pl.when(parent.str.contains(r"^[0-9a-z]+$")).then(kind + parent).fill_null(parent)
+    starter = pl.when(parent.str.starts_with("t3_")).then(_or_null(cells, "starter"))
+    cells = cells.with_columns(reply_to_post=parent, reply_to=_or_null(cells, "reply_to").fill_null(starter))
+    title = pl.when(pl.col("reply_to_post").is_null(), thread.is_null()).then(_or_null(cells, "title"))
+    return _with_reddits_text(cells, title)
+
+
+def _with_reddits_text(cells: pl.DataFrame, title: pl.Expr) -> pl.DataFrame:
     body = pl.when(~pl.col("text").is_in(["[deleted]", "[removed]"])).then("text")
     text = pl.concat_str(title, body, separator="\n", ignore_nulls=True)
-    mentions = text.str.extract_all(r"(?:^|[\s(\[*,])/?u/[\w-]{3,20}").list.eval(pl.element().str.extract("u/(.*)"))
+    name = pl.element().str.extract("u/(.*)").str.replace_all("\\", "", literal=True)  # Markdown escapes `_`
+    mentions = text.str.extract_all(r"(?:^|[\s(\[*,])/?u/(?:[\w-]|\\_){3,20}").list.eval(name)
     return cells.with_columns(text=text, mentions=mentions.fill_null(pl.lit([], _ITEMS)))
 
 
-def voson_reddit(cells: pl.DataFrame) -> pl.DataFrame:
+def reddit_outline(cells: pl.DataFrame) -> pl.DataFrame:
     """Comment `2_1_3` of a thread answers comment `2_1`, and comment `2` answers whoever started the thread."""
-    place, thread = pl.col("place"), _or_null(cells, "thread").fill_null("")
-    parent = thread + "/" + place.str.extract(r"^(.+)_\d+$")
-    starter = pl.when(parent.is_null()).then(_or_null(cells, "reply_to"))
-    return reddit(cells.with_columns(id=thread + "/" + place, reply_to_post=parent, reply_to=starter))
+    place, thread = _or_null(cells, "place"), _or_null(cells, "thread").fill_null("")
+    above = place.str.extract(r"^(.+)_\d+$")
+    cells = cells.with_columns(
+        id=pl.concat_str(thread, place, separator="/", ignore_nulls=True),
+        reply_to_post=pl.when(place.is_not_null()).then(pl.concat_str(thread, above, separator="/", ignore_nulls=True)),
+        reply_to=pl.when(above.is_null()).then(_or_null(cells, "reply_to")),
+    )
+    return _with_reddits_text(cells, pl.when(place.is_null()).then(_or_null(cells, "title")))
 
 
 def youtube(cells: pl.DataFrame) -> pl.DataFrame:
-    """Before channels had handles, a comment mentioned a display name, whose end only the names themselves show."""
-    names = cells["author"].drop_nulls().unique()
-    if not names.str.contains(" ", literal=True).any():
+    """A reply's id is its parent's, a dot and more. Before channels had handles, `@` or `+` led a display name."""
+    parent = _or_null(cells, "id").str.extract(r"^([^.]+)\..")
+    cells = cells.with_columns(reply_to_post=parent.fill_null(_or_null(cells, "reply_to_post")))
+    if not cells["author"].str.contains(" ", literal=True).any():
         return cells
-    marked = "@" + names.str.strip_prefix("@")
-    longest_first = marked.gather(marked.str.len_bytes().arg_sort(descending=True))
-    found = pl.col("text").str.extract_many(longest_first.to_list(), leftmost=True)
-    return cells.with_columns(mentions=found.list.eval(pl.element().str.strip_prefix("@")))
+    return cells.with_columns(mentions=_names_in(cells["text"].str.replace(r"^\+", "@"), cells["author"]))
+
+
+def _names_in(texts: pl.Series, names: pl.Series) -> pl.Series:
+    """The display names that each text mentions. Only the names themselves show where one ends."""
+    marked = "@" + names.drop_nulls().unique().str.strip_prefix("@")
+    longest_first = marked.gather(marked.str.len_bytes().arg_sort(descending=True)).to_list()
+    text, name = pl.col("text"), pl.col("name")
+    found = texts.to_frame("text").with_row_index()
+    found = found.with_columns(name=text.str.extract_many(longest_first, leftmost=True))
+    goes_on = text.str.split(name).list.last().str.contains(r"^[a-z]")  # `@Jo` of `@John`
+    found = found.explode("name", empty_as_null=True).with_columns(pl.when(~goes_on).then(name.str.strip_prefix("@")))
+    return found.group_by("index", maintain_order=True).agg(name.drop_nulls())["name"]
+
+
+def fourcat_tiktok(cells: pl.DataFrame) -> pl.DataFrame:
+    """The app writes a mention as the display name, whose first word is no account. A handle is in lower case."""
+    if "author_name" not in cells.columns:
+        return cells
+    known = cells.select("author", pl.col("author_name").str.strip_prefix("@")).drop_nulls()
+    known = known.unique().unique("author_name", keep="none")
+    handle = pl.element().replace(known["author_name"], known["author"])
+    named = pl.lit(_names_in(cells["text"], known["author_name"]))
+    starts = named.list.eval(pl.element().str.extract(r"^(\w+)"))
+    written = mentions_in(pl.col("text")).list.set_difference(starts)
+    handles = written.list.filter(pl.element().str.contains(r"^[a-z0-9_.]+$"))
+    return cells.with_columns(mentions=handles.list.concat(named.list.eval(handle)))
+
+
+def telegram(cells: pl.DataFrame) -> pl.DataFrame:
+    """A text with a link, a hashtag or any style is a list of its pieces."""
+    texts = cells["text"]
+    rows = texts.str.contains(r"""(?s)^\[.*\{\s*["']type["']:""").fill_null(False).arg_true()
+    joined = [as_cell(plain_text(pieces)) if (pieces := parsed(text)) else text for text in texts.gather(rows)]
+    return cells.with_columns(texts.clone().scatter(rows, pl.Series(joined, dtype=pl.String)))

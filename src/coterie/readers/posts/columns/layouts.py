@@ -41,6 +41,11 @@ def _of_comments(field: str) -> str:
     return f"{field} snippet.{field} {_TOP_COMMENT}.{field}"
 
 
+def _of_data(fields: str) -> str:
+    """Zeeschuimer keeps a platform's record under `data`, and 4CAT takes it out."""
+    return " ".join(f"data.{field} {field}" for field in fields.split())
+
+
 _TOP_COMMENT = "snippet.topLevelComment.snippet"
 OWN = Layout(
     "Coterie's posts", " ".join(FIELDS), {name: name for name in (*FIELDS, "in_sample")}, recall=Recall.NOTHING
@@ -98,7 +103,7 @@ LAYOUTS = (
             repost_of="retweeted_username referenced_tweets.retweeted.author.username",
             repost_of_id="retweeted_user_id referenced_tweets.retweeted.author_id",
             repost_of_post="referenced_tweets.retweeted.id",
-            reply_to="in_reply_to_username in_reply_to_user.username",
+            reply_to="in_reply_to_user.username in_reply_to_username",
             reply_to_id="in_reply_to_user_id",
             reply_to_post="referenced_tweets.replied_to.id",
             quote_of="quoted_username referenced_tweets.quoted.author.username",
@@ -330,15 +335,15 @@ LAYOUTS = (
             author_name="full_name",
             time="date",
             text="full_text snippet",
-            hashtags="hashtags",
-            mentions="mentioned_authors",
+            hashtags="hashtags insights_hashtag",
+            mentions="mentioned_authors insights_mentioned",
             repost_of="twitter_retweet_of x_repost_of thread_author?thread_entry_type=share",
             reply_to="twitter_reply_to x_reply_to thread_author?thread_entry_type=reply|comment",
         ),
     ),
     Layout(
         "vosonSML (Reddit)",
-        "structure comm_id user comment",
+        "structure comm_id user comment | structure comm_date user comment",
         _roles(
             author="user",
             time="comm_date_unix comm_date",
@@ -347,22 +352,48 @@ LAYOUTS = (
             thread="thread_id url",
             reply_to="author",
         ),
-        habits.voson_reddit,
+        habits.reddit_outline,
+        Recall.AUTHOR,
+    ),
+    Layout(
+        "RedditExtractoR",
+        r"url comment comment_id=^\d+_\d | url comment comment_id golds | url title text golds cross_posts",
+        _roles(
+            author="author", time="timestamp date", text="comment text", title="title", place="comment_id", thread="url"
+        ),
+        habits.reddit_outline,
         Recall.AUTHOR,
     ),
     Layout(
         "Reddit (dumps, PRAW)",
-        "parent_id=^t[13]_ | link_id parent_id | subreddit body | subreddit selftext | created_utc selftext",
+        "parent_id=^t[13]_ | parent=^t[13]_ | comment_parent_id=^t[13]_ | link_id parent_id"
+        " | subreddit body | subreddit selftext | created_utc selftext",
         _roles(
             id="comment_id id fullname",
-            author="author.name author",
-            time="created_utc",
-            text="body selftext",
+            author="author.name",
+            time="comment_created_utc created_utc",
+            text="comment_body comment_text comment body selftext",
             title="title",
-            reply_to="link_author?parent_id=^t3_",
-            reply_to_post="parent_id parent",
+            thread="link_id submission_id?id=. submission_id?comment_id=. post_id?comment_id=.",
+            starter="link_author submission_author post_author author?comment_author=.",
+            reply_to_post="parent_id parent comment_parent_id",
         ),
         habits.reddit,
+        Recall.AUTHOR,
+    ),
+    Layout(
+        "Telegram Desktop's messages",
+        "from from_id=^(user|channel)[0-9] text | from from_id text reply_to_message_id",
+        _roles(
+            author_name="from",
+            author_id="from_id",
+            time="date_unixtime date",
+            text="text",
+            repost_of="forwarded_from",
+            repost_of_id="forwarded_from_id",
+            reply_to_post="reply_to_message_id?reply_to_peer_id=^$",
+        ),
+        habits.telegram,
         Recall.AUTHOR,
     ),
     Layout(
@@ -383,6 +414,20 @@ LAYOUTS = (
         Recall.AUTHOR,
     ),
     Layout(
+        "4CAT (TikTok)",
+        "thread_id author author_full body is_duet | thread_id author author_full body music_id",
+        _roles(
+            id="id",
+            author="author",
+            author_name="author_full",
+            time="unix_timestamp timestamp",
+            text="body",
+            hashtags="hashtags",
+        ),
+        habits.fourcat_tiktok,
+        Recall.NOTHING,
+    ),
+    Layout(
         "4CAT",
         "id thread_id author body timestamp unix_timestamp | thread_id body author_fullname | body replied_author",
         _roles(
@@ -392,27 +437,43 @@ LAYOUTS = (
             author_name="author_fullname author_full author_display_name",
             time="unix_timestamp timestamp",
             text="body",
-            hashtags="hashtags",
+            hashtags="hashtags tags",
             mentions="mentions",
             repost_of="retweeted_user",
             reply_to="replied_author replied_user replied_to_user",
+            reply_to_post="thread_id?is_comment_on_comment=yes",
             quote_of="quote_author quoted_user",
             quote_of_post="quote_tweet_id",
         ),
     ),
     Layout(
         "Zeeschuimer (TikTok)",
-        "source_platform data.desc data.author",
+        "source_platform data.desc data.author | data.desc data.author.uniqueId | desc author.uniqueId",
         _roles(
-            id="data.id",
-            author="data.author.uniqueId data.author",
-            author_id="data.author.id data.authorId",
-            author_name="data.author.nickname",
-            time="data.createTime",
-            text="data.desc",
-            mentions="data.textExtra",  # the text has display names
+            id=_of_data("id"),
+            author=_of_data("author.uniqueId author"),
+            author_id=_of_data("author.id authorId"),
+            author_name=_of_data("author.nickname"),
+            time=_of_data("createTime"),
+            text=_of_data("desc"),
+            mentions=_of_data("textExtra"),  # the text has display names
         ),
         recall=Recall.NOTHING,
+    ),
+    Layout(
+        "Zeeschuimer (TikTok's comments)",
+        "data.cid data.aweme_id data.user.unique_id | cid aweme_id user.unique_id",
+        _roles(
+            id=_of_data("cid"),
+            author=_of_data("user.unique_id"),
+            author_id=_of_data("user.uid"),
+            author_name=_of_data("user.nickname"),
+            time=_of_data("create_time"),
+            text=_of_data("text"),
+            reply_to_post="data.reply_to_reply_id?data.reply_to_reply_id=.. reply_to_reply_id?reply_to_reply_id=.. "
+            + _of_data("reply_id"),
+        ),
+        recall=Recall.AUTHOR,
     ),
     Layout(
         "Zeeschuimer (Instagram)",
@@ -471,6 +532,20 @@ LAYOUTS = (
         Recall.AUTHOR,
     ),
     Layout(
+        "youtube-comment-downloader",
+        "cid text author channel",
+        _roles(id="cid", author_name="author", author_id="channel", time="time_parsed", text="text"),
+        habits.youtube,
+        Recall.AUTHOR,
+    ),
+    Layout(
+        "YouTube's comments",
+        r"cid=^Ug[\w-]{18,} | comment_id=^Ug[\w-]{18,} | id=^Ug[\w-]{18,}",
+        _roles(),
+        habits.youtube,
+        Recall.AUTHOR,
+    ),
+    Layout(
         "TikTok's research interface",
         "video_description username",
         _roles(
@@ -494,7 +569,7 @@ LAYOUTS = (
             time="creation_time",
             text="text",
             repost_of_post="shared_post_id",
-            reply_to_post="parent_id post_id",
+            reply_to_post="parent_comment_id parent_id post_id",
         ),
     ),
 )

@@ -13,6 +13,12 @@ from coterie.readers.tables.cells import without_missing
 ROUNDED = r"^\d([.,]\d{1,10})?[eE]\+(1[1-9]|2\d)$"  # as a spreadsheet shows a long id; a float keeps more digits
 _NO_ONE = r"(?i)^(-1(\.0)?|\[\]|deleted( user| account)?|anonymous|unknown|redacted|false|handle\.invalid)$"
 _NO_AUTHOR = ["NA", "N/A", "None", "nan", "NaN", "NULL", "null", "<NA>", "#N/A", "none", "undefined"]
+# What scripts write where a post has no hashtags or answers no one. A real `#NoHashtag` is then found in the text.
+_PLACEHOLDER = (
+    r"(?i)^\W*(no|nil|false|empty|missing|not?[ _](available|applicable|found|data|one|value)"
+    r"|(no|not|non|none|without|sin|sem|sans|aucun|keine?|geen|nessun|tidak[ _]ada)[ _-]?((an?|user)[ _])?"
+    r"(hash[ _]?tag|tag|men[ct]ion|repl(y|ies)|retweet|repost|quote|parent)(s|e[sd])?([ _](found|used|available))?)\W*$"
+)
 _DRESSED_ID = r"""^(?:x|'|="|(?i:id:(?:twitter\.com:)?))(\d{5,})"?$"""  # to keep a spreadsheet from rounding it
 _ADDRESSES = (
     r"^https?://(?:\w+\.)?(?:twitter|x)\.com/(?:#!/)?(?:i/user/)?(\w+)",
@@ -66,6 +72,23 @@ def somebody(cells: pl.Series) -> pl.Series:
     return cells.set(cells.is_in(nobody.implode()).fill_null(False), None) if len(nobody) else cells
 
 
+def threaded(ids: pl.Series, parents: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The ids of posts and of their parents. Reddit numbers comments (`t1_`) and submissions (`t3_`) apart.
+
+    A submission's file may not show that it is one, so it is the comments that keep their mark.
+    """
+    is_comment = parents.str.contains(r"^t[13]_").fill_null(False)
+    return ("t1_" + ids).zip_with(is_comment, ids), parents.zip_with(parents.str.starts_with("t1_"), post_ids(parents))
+
+
+def _filled(cells: pl.Series) -> pl.Series:
+    """Null where a cell says that it has nothing. `#no` and `@no` say something."""
+    cells = without_missing(cells)
+    distinct = cells.unique()
+    empty = distinct.filter(distinct.str.contains(_PLACEHOLDER) & ~distinct.str.contains("[#@]"))
+    return cells.set(cells.is_in(empty.implode()).fill_null(False), None) if len(empty) else cells
+
+
 def is_a_name(cell: str) -> bool:
     """Whether an author's cell is the name as it stands: not a word for nobody, nor `Ann Lee (@ann)`."""
     return not (re.match(_NO_ONE, cell) or re.match(_NAME_AND_HANDLE, cell))
@@ -83,7 +106,7 @@ def authors(cells: pl.Series, ids: pl.Series | None) -> pl.Series:
 def accounts(cells: pl.Series, *, several: bool, spaced: bool) -> Named:
     """The accounts of each cell. With `several`, plain words are a list, unless names are `spaced`."""
     cell, item = pl.first(), pl.element()
-    cells = _in_brackets(without_missing(cells))
+    cells = _in_brackets(_filled(cells))
     cells = _evaluated(cells, pl.when(~cell.str.contains(NOBODY)).then(cell))
     records = _evaluated(cells, pl.when(cell.str.contains(RECORD)).then(cell))
     plain = cells.set(records.is_not_null(), None)
@@ -121,7 +144,7 @@ def accounts(cells: pl.Series, *, several: bool, spaced: bool) -> Named:
 def hashtags(cells: pl.Series) -> pl.Series:
     """The items of `a b`, `#a,#b`, `a|b`, `['a', 'b']`, `c("a", "b")`, or of a list of records."""
     cell, item = pl.first(), pl.element()
-    cells = _in_brackets(without_missing(cells))
+    cells = _in_brackets(_filled(cells))
     records = _evaluated(cells, pl.when(cell.str.contains(RECORD)).then(cell))
     words = cell.str.replace(r"^\[(null|None|NA|nan)\]$", "").str.replace_all(r"([\[ ])u'", "$1'")
     found = _evaluated(cells.set(records.is_not_null(), None), words.str.extract_all(r"""[^\s,;|#\[\]{}()"']+"""))

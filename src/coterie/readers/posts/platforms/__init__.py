@@ -4,9 +4,12 @@ from coterie.readers.posts.platforms import bluesky, mastodon, telegram, twitter
 from coterie.readers.posts.platforms.mastodon import html_to_text
 from coterie.readers.posts.platforms.records import Platform, Reader, Record
 
-__all__ = ["html_to_text", "platform_of", "reader_of"]
+__all__ = ["html_to_text", "platform_of", "reader_of", "unwrapped"]
 
 _PLATFORMS = (*twitter.PLATFORMS, *mastodon.PLATFORMS, *bluesky.PLATFORMS, *telegram.PLATFORMS)
+_WRAPPERS = frozenset(
+    ("_json", "_source", "data", "doc", "json", "payload", "raw", "status", "thread", "tweet", "value")
+)
 
 
 def platform_of(record: Record) -> Platform | None:
@@ -14,6 +17,12 @@ def platform_of(record: Record) -> Platform | None:
         if platform.wrote(record):
             return platform
     return None
+
+
+def unwrapped(record: Record) -> Record:
+    """A platform's record that a database or a script keeps under a key of its own; empty if there is none."""
+    inner = (record[key] for key in sorted(_WRAPPERS.intersection(record)))
+    return next((value for value in inner if isinstance(value, dict) and platform_of(value)), {})
 
 
 def reader_of(record: Record) -> Reader | None:

@@ -31,6 +31,9 @@ def _view(item: Record, metadata: ScanMetadata) -> Iterator[Post]:
             quote_of_id=None,
         )
     yield post
+    for other in (part(item, "parent"), *(item.get("replies") or ())) if view is not item else ():  # of a thread
+        if _is_view(other):
+            yield from _view(other, metadata)
 
 
 def _is_event(record: Record) -> bool:

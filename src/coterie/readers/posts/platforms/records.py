@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from coterie.readers.posts.rows import Recall, ScanMetadata, Standing, paired
 
 Record = dict[str, Any]
+MALFORMED = (KeyError, TypeError, AttributeError, IndexError, ValueError)  # from reading a field of the wrong kind
 
 
 class Post(NamedTuple):

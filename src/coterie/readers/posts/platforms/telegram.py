@@ -10,11 +10,12 @@ from coterie.readers.posts.rows import Recall, ScanMetadata, Standing
 
 def _is_chat(record: Record) -> bool:
     messages = record.get("messages")
-    if not (isinstance(messages, list) and messages and isinstance(messages[0], dict)):
+    if messages == []:
+        return "type" in record and "id" in record
+    if not (isinstance(messages, list) and isinstance(first := messages[0], dict) and "id" in first):
         return False
-    first = messages[0]
     signed = not first.keys().isdisjoint(("date", "from_id", "actor_id"))
-    return first.get("type") in ("message", "service") and "id" in first and signed
+    return first.get("type") == "unsupported" or (first.get("type") in ("message", "service") and signed)
 
 
 def _chat(chat: Record, metadata: ScanMetadata) -> Iterator[Post]:
@@ -25,12 +26,16 @@ def _chat(chat: Record, metadata: ScanMetadata) -> Iterator[Post]:
             metadata.counts["notices"] += 1
 
 
+def plain_text(pieces: list[Any]) -> str:
+    """A message's text, but for program code, whose `@` and `#` mark no accounts or hashtags."""
+    records = (piece if isinstance(piece, dict) else {"text": piece} for piece in pieces)
+    return "".join(" " if piece.get("type") in ("code", "pre") else str(piece.get("text", "")) for piece in records)
+
+
 def _message(message: Record, chat: Any) -> Post:
-    text = message.get("text") or []
-    parts = [
-        {"text": piece} if isinstance(piece, str) else piece for piece in (text if isinstance(text, list) else [text])
-    ]
-    unhandled = [f"user{piece['user_id']}" for piece in parts if piece.get("type") == "mention_name"]
+    text = message.get("text") or ""
+    pieces = [] if isinstance(text, str) else [piece for piece in text if not isinstance(piece, str)]
+    unhandled = [f"user{piece['user_id']}" for piece in pieces if piece.get("type") == "mention_name"]
     forwarded, forwarded_id = message.get("forwarded_from"), message.get("forwarded_from_id")
     parent, parent_chat = message.get("reply_to_message_id"), message.get("reply_to_peer_id")
     parent_chat = re.sub(r"^\D+", "", str(parent_chat)) if parent_chat else chat
@@ -39,7 +44,7 @@ def _message(message: Record, chat: Any) -> Post:
         message.get("from"),
         message.get("from_id"),
         message.get("date_unixtime") or message.get("date"),  # the second is the exporter's local time
-        "".join(piece["text"] for piece in parts),
+        text if isinstance(text, str) else plain_text(text),
         repost_of=None if forwarded_id else forwarded,
         repost_of_id=forwarded_id,
         reply_to_post=parent and f"{parent_chat}/{parent}",
