@@ -92,6 +92,21 @@ def test_redditextractors_comments_answer_its_threads(tmp_path):
             "user,text,mentions,reply_to,retweet_of / ann,hi,No mentions,Not a reply,no / bob,yes,cy,ann,no",
             ["bob ann reply", "bob cy mention"],
         ),
+        (
+            "username,video_description / ann,#stitch with @Bob Ray and @Cy / cy,with @dee.d",
+            ["ann cy mention", "cy dee.d mention"],
+        ),
+        ("author,text,channel_id,reply_to / Ann Lee,hi,UC1, / Bob Ray,so,UC1,Ann Lee", ["Bob Ray Ann Lee reply"]),
+        ("author,text,reply_to / Ann\xa0Lee,hi,Cy / Cy,so,Ann Lee", ["Ann Lee Cy reply", "Cy Ann Lee reply"]),
+        ("user,text,full_text / ann,lo…,long @bob / cy,hi @ann,", ["ann bob mention", "cy ann mention"]),
+        ("user,text,extended_tweet / ann,lo…,long @bob / cy,hi @ann,", ["ann bob mention", "cy ann mention"]),
+        ("SenderScreenName,Message,ReceiverScreenName / ann,hi all, / bob,so it is,ann", ["bob ann reply"]),
+        ("id,from_id.user_id,message,reply_to.reply_to_msg_id / 1,701,hi all, / 2,702,so it is,1", ["702 701 reply"]),
+        (
+            "Author,Full Text,X Repost of,Engagement Type / bob,look,http://twitter.com/ann/statuses/1,QUOTE"
+            " / cy,RT @ann hi,http://twitter.com/ann/statuses/1,RETWEET",
+            ["bob ann quote", "cy ann repost"],
+        ),
         ("user,text,mentions / ann,hi,0 / bob,yes,ann", ["bob ann mention"]),
         (
             f"user,text / ann,RT @{HASH}: hi / bob,ask @{HASH} or @cy+me",
@@ -113,6 +128,11 @@ def test_a_placeholder_is_no_hashtag(cell):
     rows = ("ann", "on #tea", "tea"), ("bob", "plain", cell), ("cy", "#NoHashtag", "NoHashtag")
     network = coterie.read(frame_of_posts(*rows, columns=("user", "text", "hashtags")))
     assert set(tags_in(network)) == {("ann", "#tea"), ("cy", "#NoHashtag")}
+
+
+def test_minus_one_is_nobody_in_version_two(tmp_path):
+    tweets = [{"author_id": f"1{n}", "text": "hi", "in_reply_to_user_id": to} for n, to in enumerate((-1, "0", "10"))]
+    assert links_of(json_lines(tmp_path / "tweets.jsonl", tweets)) == ["12 10 reply"]
 
 
 def test_escapes_are_undone():

@@ -82,7 +82,9 @@ def are_posts(sample: Sample) -> bool:
     if holds_platform_records(sample):
         return True
     if ends := _link_ends(sample):  # as `from_user` and `to_user` are, in exports of tweets
-        return bool(text) and guessing.is_sure_text(text or "") and ends[0] == author and plain(ends[0]) != "from"
+        if not text or ends[0] != author:
+            return False
+        return (guessing.is_sure_text(text) and plain(ends[0]) != "from") or "" in sample.cells(ends[1])
     if text and (guessing.is_sure_text(text) or author):
         return True
     prose = guessing.prose_columns(sample, _SENTENCE)
@@ -202,7 +204,7 @@ def _guess(roles: Roles, sample: Sample) -> None:
         given += ("hashtags",)
     for role in _GUESSED:
         if role not in picks and not role.startswith(given) and (name := guessing.guess(sample, role, roles.first())):
-            picks[role] = [Pick(name)]
+            picks[role] = list(map(Pick, guessing.texts_beside(sample, name) if role == "text" else [name]))
     for role, column, kind, word in guessing.typed_links(sample) if roles.layout is None else ():
         if not role.startswith(given):
             picks.setdefault(role, [Pick(column, kind, word)])

@@ -23,14 +23,14 @@ _LINKS = {
         "retweet(ed)?|repost(ed)?|shared|rt|original(?=author|user|screenname|tweetid)",
     ),
     "reply_to": (
-        "(in)?replyto|repliedto|replyingto|inreplyto|answerto|(in)?responseto|respondsto|parent|recipient|addressee",
+        "(in|replyto)?replyto|repliedto|replyingto|inreplyto|answerto|(in)?responseto|respondsto|parent|recipient|receiver|addressee",
         "replied|reply(?!id|commentid|postid|author|user)|to(?=user|author)",
     ),
-    "quote_of": ("quoteof", "quoted?"),
+    "quote_of": ("quoteof", "quoted?|qtd"),
 }
 _NAMES = {
     "text": (
-        *("fulltext", "text", "tweettext", "tweet", "posttext", "rawcontent"),
+        *("(extended(tweet)?)?fulltext|extended(tweet|text)", "text", "tweettext", "tweet", "posttext", "rawcontent"),
         *("content", "body", "message|msg", "post", "caption", "comment", "selftext"),
         f"{_OWN}(full|raw|original)?(text|body|contents?|message|caption)(original|display)?",
         "comments|tweets|reply|review|status|videodescription|desc|tekst|texte|texto|testo|contenido|mensaje|inhalt",
@@ -140,13 +140,22 @@ def guess(sample: Sample, role: str, known: dict[str, str]) -> str | None:
         found.sort(key=lambda name: _is_spaced(sample.filled(name)))
         if _is_of_comments(known.get("text", "")):
             found.sort(key=lambda name: not _is_of_comments(name))
-        most = max(len(sample.filled(name)) for name in found)
-        found.sort(key=lambda name: 4 * len(sample.filled(name)) < most)  # such as who did what a notice tells
+        texts = sample.cells(known.get("text", found[0]))
+        signed = {name: sum(map(all, zip(sample.cells(name), texts, strict=True))) for name in found}
+        found.sort(key=lambda name: 4 * signed[name] < max(signed.values()))  # such as the actor of a notice
     if role == "text" and found:  # a comment's row may repeat the post that it is under
-        texts = len(set(sample.filled(found[0])))
-        found.sort(key=lambda name: not (_is_of_comments(name) and len(set(sample.filled(name))) > texts))
+        distinct = len(set(sample.filled(found[0])))
+        found.sort(key=lambda name: not (_is_of_comments(name) and len(set(sample.filled(name))) > distinct))
+    if role in ("text", "author"):
         found.sort(key=lambda name: not sample.filled(name))
     return found[0] if found else None
+
+
+def texts_beside(sample: Sample, text: str) -> list[str]:
+    """Where a row's text is sought, in order: only a long tweet has a `full_text` beside its `text`."""
+    named = [name for name in candidates(sample, "text") if ranks(name)["text"] <= (0, 1)]
+    named = [name for name in named if _holds_text(sample, name, {}) and (sample.filled(name) or "text" in plain(name))]
+    return named if text in named else [text]
 
 
 def _is_of_comments(column: str) -> bool:
@@ -277,7 +286,13 @@ def _holds_authors(sample: Sample, name: str, known: dict[str, str]) -> bool:
 
 
 def _holds_author_ids(sample: Sample, name: str, known: dict[str, str]) -> bool:
-    return not sample.holds_records(name) and ("author" not in known or identifies(sample, name, known["author"]))
+    if sample.holds_records(name) or "author" not in known:
+        return not sample.holds_records(name)
+    if plain(name) == "channelid":  # as often where they wrote as who wrote
+        return len(set(zip(sample.cells(name), sample.cells(known["author"]), strict=True))) == len(
+            {*sample.cells(name)}
+        )
+    return identifies(sample, name, known["author"])
 
 
 def _holds_times(sample: Sample, name: str, known: dict[str, str]) -> bool:

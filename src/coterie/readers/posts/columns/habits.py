@@ -73,6 +73,13 @@ def nodexl(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.with_columns(links.max().over("author", "text"))
 
 
+def brandwatch(cells: pl.DataFrame) -> pl.DataFrame:
+    """Only its type of engagement tells a quote from a repost."""
+    shared, quotes = _or_null(cells, "repost_of"), _or_null(cells, "engagement").eq_missing("QUOTE")
+    quoted = _or_null(cells, "quote_of").fill_null(pl.when(quotes).then(shared))
+    return cells.with_columns(repost_of=pl.when(~quotes).then(shared), quote_of=quoted)
+
+
 def fourcat_telegram(cells: pl.DataFrame) -> pl.DataFrame:
     """An id starts with the chat's name, which a reply leaves out."""
     parent, chat = _or_null(cells, "reply_to_post"), _or_null(cells, "id").str.extract(r"^(.*-)\d+$")
@@ -135,18 +142,18 @@ def _names_in(texts: pl.Series, names: pl.Series) -> pl.Series:
     return found.group_by("index", maintain_order=True).agg(name.drop_nulls())["name"]
 
 
-def fourcat_tiktok(cells: pl.DataFrame) -> pl.DataFrame:
+def tiktok(cells: pl.DataFrame) -> pl.DataFrame:
     """The app writes a mention as the display name, whose first word is no account. A handle is in lower case."""
-    if "author_name" not in cells.columns:
-        return cells
-    known = cells.select("author", pl.col("author_name").str.strip_prefix("@")).drop_nulls()
-    known = known.unique().unique("author_name", keep="none")
-    handle = pl.element().replace(known["author_name"], known["author"])
-    named = pl.lit(_names_in(cells["text"], known["author_name"]))
-    starts = named.list.eval(pl.element().str.extract(r"^(\w+)"))
-    written = mentions_in(pl.col("text")).list.set_difference(starts)
-    handles = written.list.filter(pl.element().str.contains(r"^[a-z0-9_.]+$"))
-    return cells.with_columns(mentions=handles.list.concat(named.list.eval(handle)))
+    word, authors = pl.element(), cells["author"].str.to_lowercase().unique().implode()
+    is_handle = word.str.contains(r"^[a-z0-9_.]+$") | word.str.to_lowercase().is_in(authors)
+    mentions = mentions_in(pl.col("text")).list.filter(is_handle)
+    if "author_name" in cells.columns:
+        known = cells.select("author", "author_name").drop_nulls().unique().unique("author_name", keep="none")
+        named = pl.lit(_names_in(cells["text"], known["author_name"]))
+        mentions = mentions.list.set_difference(named.list.eval(word.str.extract(r"^(\w+)")))
+        mentions = mentions.list.concat(named.list.eval(word.replace(known["author_name"], known["author"])))
+    written = pl.format("[{}]", mentions.list.join(","))
+    return cells.with_columns(mentions=_or_null(cells, "mentions").fill_null(written))
 
 
 def telegram(cells: pl.DataFrame) -> pl.DataFrame:

@@ -339,7 +339,9 @@ LAYOUTS = (
             mentions="mentioned_authors insights_mentioned",
             repost_of="twitter_retweet_of x_repost_of thread_author?thread_entry_type=share",
             reply_to="twitter_reply_to x_reply_to thread_author?thread_entry_type=reply|comment",
+            engagement="engagement_type",
         ),
+        habits.brandwatch,
     ),
     Layout(
         "vosonSML (Reddit)",
@@ -424,7 +426,7 @@ LAYOUTS = (
             text="body",
             hashtags="hashtags",
         ),
-        habits.fourcat_tiktok,
+        habits.tiktok,
         Recall.NOTHING,
     ),
     Layout(
@@ -556,7 +558,8 @@ LAYOUTS = (
             hashtags="hashtag_names",
             mentions="video_mention_list",
         ),
-        recall=Recall.NOTHING,
+        habits.tiktok,
+        Recall.NOTHING,
     ),
     Layout(
         "Meta's Content Library",

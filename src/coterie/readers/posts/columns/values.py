@@ -32,6 +32,7 @@ _NAME_AND_HANDLE = r"^.*\S \(@([\w.-]+)\)$"
 _HANDLE_KEYS = ("username", "screen_name", "screenName", "acct", "handle", "userUniqueId", "uniqueId", "name")
 _ID_KEYS = ("id_str", "id", "user_id", "userId", "did")
 _TAG_KEYS = ("tag", "text", "name", "hashtag_name", "hashtagName", "title")
+_NO_BREAK = "\xa0"  # a space that looks like any other
 _LINES = r"[^\n]+"
 
 
@@ -96,8 +97,11 @@ def is_a_name(cell: str) -> bool:
 
 def authors(cells: pl.Series, ids: pl.Series | None) -> pl.Series:
     """`NA` may be someone's handle, but only an id beside it shows that."""
-    if cells.unique().str.contains(r"://|^[\[{]|\(\w+=| \(@").any():
+    distinct = cells.unique()
+    if distinct.str.contains(r"://|^[\[{]|\(\w+=| \(@").any():
         cells = accounts(cells, several=False, spaced=True).accounts.list.first()
+    elif distinct.str.contains(_NO_BREAK, literal=True).any():
+        cells = cells.str.replace_all(_NO_BREAK, " ", literal=True)
     missing = cells.is_in(_NO_AUTHOR)
     missing = missing if ids is None else missing & ids.is_null()
     return somebody(cells.set(missing.fill_null(False), None))
@@ -106,7 +110,7 @@ def authors(cells: pl.Series, ids: pl.Series | None) -> pl.Series:
 def accounts(cells: pl.Series, *, several: bool, spaced: bool) -> Named:
     """The accounts of each cell. With `several`, plain words are a list, unless names are `spaced`."""
     cell, item = pl.first(), pl.element()
-    cells = _in_brackets(_filled(cells))
+    cells = _in_brackets(_filled(cells)).str.replace_all(_NO_BREAK, " ", literal=True)
     cells = _evaluated(cells, pl.when(~cell.str.contains(NOBODY)).then(cell))
     records = _evaluated(cells, pl.when(cell.str.contains(RECORD)).then(cell))
     plain = cells.set(records.is_not_null(), None)

@@ -6,6 +6,7 @@ from typing import Any
 from coterie.readers.posts.platforms.records import Platform, Post, Record, aliases, each, part
 from coterie.readers.posts.rows import Recall, ScanMetadata
 
+_NO_REPLY = (-1, "-1")
 _V2_KEYS = ("entities", "referenced_tweets", "conversation_id", "edit_history_tweet_ids", "in_reply_to_user_id")
 # A record with its author's handle beside the id is a row of some tool's table.
 _ADDED_HANDLES = ("author.username", "user_username", "author_username", "username", "screen_name", "user_screen_name")
@@ -38,7 +39,7 @@ def _v1(tweet: Record, metadata: ScanMetadata) -> Iterator[Post]:
         tweet.get("in_reply_to_screen_name"),
         quoted.get("screen_name"),
         [other["screen_name"] for other in mentioned] if "user_mentions" in entities else None,
-        reply_to_id=answered if answered not in (-1, "-1") else None,
+        reply_to_id=answered if answered not in _NO_REPLY else None,
         author_name=user.get("name"),
         aliases=aliases(*pairs),
         recall=Recall.NOTHING if shown is original else Recall.TAGGED_TEXT,
@@ -129,7 +130,7 @@ def _v2(tweet: Record, users: Record, tweets: Record) -> Post:
     own = {} if original else referenced  # a retweet repeats whom its original answered and quoted
     parent, quoted = own.get("replied_to", {}), own.get("quoted", {})
     author, reposted, answered, cited = map(account, (tweet, original, parent, quoted))
-    if not original and (to := tweet.get("in_reply_to_user_id")):
+    if not original and (to := tweet.get("in_reply_to_user_id")) and to not in _NO_REPLY:
         answered = {"id": to, **(part(tweet, "in_reply_to_user") or users.get(to) or {})}
     shown = original if original.get("text") else tweet
     whole = shown.get("note_tweet") or shown
