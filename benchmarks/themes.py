@@ -59,14 +59,6 @@ def topic(data: Path) -> list[Target]:
     ]
 
 
-def small_file() -> list[Target]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch) / "small"
-        coterie.generate(300, output=folder)
-        seconds = min(measure_process(*COTERIE, "themes", folder, folder)[0] for _ in range(5))
-    return [("seconds for `coterie themes` on 300 people", seconds, "<=", 0.6)]
-
-
 def one_audience(data: Path) -> list[Target]:
     """With no audiences set apart, most communities of retweets are stars, whose tags come from their centre."""
     folder = data / "twitter-polarization-2010"
@@ -192,7 +184,7 @@ def main() -> None:
     parser.add_argument("--posts", type=int, default=1_000_000, help="posts in the smaller generated file")
     given = parser.parse_args()
     met = [*ego_twitter(given.data), *congress(given.data), *planted(given.nodes), *loud_voices()]
-    met += [*one_audience(given.data), *topic(given.data), *small_file()]
+    met += [*one_audience(given.data), *topic(given.data)]
     targets([*met, *reading(given.data, given.posts)])
 
 

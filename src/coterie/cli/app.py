@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from threading import Event
 from typing import Any, NoReturn
 
 import click
@@ -71,11 +72,13 @@ def app(context: click.Context) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
-    atexit.register(gc.freeze)  # nor is there any worth a search at exit
     attach_display()
+    succeeded = Event()
     try:
         if arguments is None:  # the process is ours alone
             go_on_in_a_child()
+            os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")  # or its idle threads spin for long on our cores
+            atexit.register(_leave_at_once, succeeded)  # before any other, so that it runs last
         try:
             app(arguments, prog_name="coterie", windows_expand_args=False)  # patterns are ours to expand
         finally:
@@ -98,7 +101,15 @@ def main(arguments: list[str] | None = None) -> None:
         if stop.code == _INTERRUPTED:
             say("Interrupted.")
             os._exit(_INTERRUPTED)  # files are tidied by now; a normal exit would wait for kernels that still run
+        if not stop.code:
+            succeeded.set()
         raise
+
+
+def _leave_at_once(succeeded: Event) -> None:
+    """Spare a finished command the time that Python takes to free every module and kernel."""
+    if succeeded.is_set():
+        os._exit(0)  # standard output is flushed, and all else is closed
 
 
 def _fail(message: str, status: int) -> NoReturn:
