@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from coterie import OptionError, detect
+from coterie.methods.attributed import twofold_search
 from tests.attributed import random_attributed, two_clubs, with_attributes
 from tests.support import as_sets, clique, network_of
 
@@ -90,6 +91,15 @@ def test_planted_clusters_are_found_with_their_attributes(method, search, people
     found = detect(with_attributes(network, held), method, search=search, min_attributes=2)
     assert dict(zip(map(frozenset, found), found.per_community["attributes"], strict=True)) == planted
     assert found.choices["search"] == search.replace("auto", "greedy")
+
+
+def test_the_greedy_search_goes_on_where_its_room_ran_out(monkeypatch):
+    network = random_attributed(0, 60, 0.2)
+    at_once = detect(network, "gamer", search="greedy", threshold=0)
+    monkeypatch.setattr(twofold_search, "_LISTED_AT_ONCE", 0)
+    one_by_one = detect(network, "gamer", search="greedy", threshold=0)
+    assert len(at_once) > 5
+    assert (list(one_by_one), one_by_one.per_community) == (list(at_once), at_once.per_community)
 
 
 def test_attributes_that_do_not_follow_the_links_are_dropped():

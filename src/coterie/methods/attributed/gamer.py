@@ -1,9 +1,7 @@
 """`gamer` and `gamer-modularity`: the fourth scheme of Muslim (2016), after GAMer (Günnemann et al., 2010)."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
-from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -11,17 +9,18 @@ import polars as pl
 
 from coterie.core.attributes import Attributes
 from coterie.core.communities import Communities
-from coterie.core.csr import UNWEIGHTED, Graph, offsets, row_sums, strengths
+from coterie.core.csr import Graph, row_entries, row_sums, strengths
 from coterie.core.network import Network
 from coterie.core.sizes import HUMAN_SIZE, Size
 from coterie.core.sparse_rows import SparseRows, links_among_holders
 from coterie.errors import OptionError, require
 from coterie.methods.attributed.profiles import attributes_of
+from coterie.methods.attributed.redundancy import not_redundant, row_lists
 from coterie.methods.attributed.twofold_growth import TwofoldRules
 from coterie.methods.attributed.twofold_search import (
     EXACT_PEOPLE,
     EXACT_STEPS,
-    Cluster,
+    Clusters,
     all_clusters,
     grown_clusters,
     useful_links,
@@ -77,21 +76,24 @@ def _method(by_modularity: bool) -> Callable[..., Communities]:
 
         attributes, threshold = _relevant(network, threshold)
         cap, least = size.cap(network.node_count), max(size.least, 2)
-        clusters: list[Cluster] = []
+        held = _standardised(attributes)
+        clusters = Clusters.listed(held, ([], []), ([], []))
         if least <= cap:
             rules = TwofoldRules(_needed(gamma, cap), least, min_attributes, width + 1e-9, by_modularity, a, b, c)
-            clusters, search = _candidates(network.graph, _standardised(attributes), rules, search)
+            clusters, search = _candidates(network.graph, held, rules, search)
         qualities = _qualities(network.graph, clusters, by_modularity, (a, b, c))
-        kept = _not_redundant(clusters, qualities, redundant_people, redundant_attributes)
-        if not kept:
+        kept = not_redundant(clusters, qualities, redundant_people, redundant_attributes)
+        if not len(kept):
             log.info("There is no twofold cluster; try a lower threshold, gamma, min_attributes or least size.")
-        names = attributes.names.to_list()
+        indptr, entries = row_entries(clusters.people.indptr, kept)
+        names, agreed = attributes.names.to_list(), attributes.names.gather(clusters.attributes.indices)
         return Communities.from_rows(
             network.people,
-            *_as_rows(clusters[number][0] for number in kept),
+            indptr,
+            clusters.people.indices[entries],
             choices={"search": search, "threshold": threshold, "attributes_kept": len(names), "attributes": names},
             per_community={
-                "attributes": [[names[attribute] for attribute in clusters[number][1]] for number in kept],
+                "attributes": row_lists(clusters.attributes.indptr, agreed).gather(kept).to_list(),
                 "quality": qualities[kept].tolist(),
             },
         )
@@ -129,7 +131,7 @@ def _needed(gamma: float, cap: int) -> np.ndarray:
     return np.maximum(-(-share.numerator * np.arange(-1, cap) // share.denominator), 1)
 
 
-def _candidates(whole: Graph, held: SparseRows, rules: TwofoldRules, search: Search) -> tuple[list[Cluster], Search]:
+def _candidates(whole: Graph, held: SparseRows, rules: TwofoldRules, search: Search) -> tuple[Clusters, Search]:
     graph = useful_links(whole, held, rules)
     if search != "greedy" and (clusters := all_clusters(graph, held, rules, EXACT_STEPS[search])) is not None:
         return clusters, "exact"
@@ -139,38 +141,13 @@ def _candidates(whole: Graph, held: SparseRows, rules: TwofoldRules, search: Sea
     return grown_clusters(whole, graph, held, rules), "greedy"
 
 
-def _as_rows(groups: Iterable[tuple[int, ...]]) -> tuple[np.ndarray, np.ndarray]:
-    groups = list(groups)
-    return offsets(np.array([len(group) for group in groups], np.int64)), np.fromiter(chain(*groups), np.int32)
-
-
-def _qualities(graph: Graph, clusters: list[Cluster], by_modularity: bool, exponents: tuple[float, ...]) -> np.ndarray:
+def _qualities(graph: Graph, clusters: Clusters, by_modularity: bool, exponents: tuple[float, ...]) -> np.ndarray:
     """Each cluster's quality, or 0 where its part of modularity is not positive."""
-    indptr, members = _as_rows(people for people, _ in clusters)
-    memberships = SparseRows(indptr, members, UNWEIGHTED, len(graph.indptr) - 1).by_column()
-    inner = links_among_holders(graph, memberships, weighted=by_modularity)
+    indptr, members, _, _ = clusters.people
+    inner = links_among_holders(graph, clusters.people.by_column(), weighted=by_modularity)
     cohesion = link_density(inner, np.diff(indptr))
     if by_modularity:
         volumes = strengths(graph)
         cohesion = 2 * inner / volumes.sum() - (row_sums(indptr, volumes[members]) / volumes.sum()) ** 2
-    factors = np.column_stack([cohesion.clip(0), np.diff(indptr), [len(agreed) for _, agreed in clusters]])
+    factors = np.column_stack([cohesion.clip(0), np.diff(indptr), np.diff(clusters.attributes.indptr)])
     return np.prod(factors**exponents, axis=1) * (cohesion > 1e-12)
-
-
-def _not_redundant(clusters: list[Cluster], qualities: np.ndarray, of_people: float, of_attributes: float) -> list[int]:
-    """The numbers of the clusters to keep, best first; of equals, the larger goes first, then the first by members."""
-    rounded = np.log(qualities.clip(1e-300)).round(9).tolist()  # equal qualities must not differ by rounding
-    order = sorted(np.flatnonzero(qualities).tolist(), key=lambda n: (-rounded[n], -len(clusters[n][0]), clusters[n]))
-    kept: dict[int, set[int]] = {}  # with their attributes
-    kept_with: defaultdict[int, list[int]] = defaultdict(list)
-    for number in order:
-        people, agreed = clusters[number]
-        overlaps = Counter(chain.from_iterable(kept_with[person] for person in people))
-        if not any(
-            common / len(people) >= of_people and len(kept[other].intersection(agreed)) / len(agreed) >= of_attributes
-            for other, common in overlaps.items()
-        ):
-            kept[number] = set(agreed)
-            for person in people:
-                kept_with[person].append(number)
-    return list(kept)

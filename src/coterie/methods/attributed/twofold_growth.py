@@ -6,9 +6,10 @@ import numpy as np
 
 from coterie.core.csr import Graph, weight_at
 from coterie.core.sparse_rows import SparseRows
-from coterie.runtime.jit import kernel, step
+from coterie.runtime.jit import kernel, routine, step
 
 _PATIENCE = 8  # members that may join with no better cluster to show for it
+_ENOUGH_COVER = 3  # a person in so many clusters starts no further one
 _MEMBER = -1
 
 
@@ -47,7 +48,42 @@ class TwofoldGrowth(NamedTuple):
 
 
 @kernel
-def grow(
+def grow_from(
+    seeds: np.ndarray,
+    cover: np.ndarray,
+    graph: Graph,
+    closeness: np.ndarray,
+    volumes: np.ndarray,
+    held: SparseRows,
+    rules: TwofoldRules,
+    state: TwofoldGrowth,
+    found: np.ndarray,
+    counts: np.ndarray,
+) -> int:
+    """Grow a cluster from each seed whose `cover` is low, while `found` has room. Returns how many seeds that took.
+
+    The two rows of `found` list the clusters' members and their attributes; `counts` has how many of each, by seed.
+    """
+    people = attributes = 0
+    for turn, seed in enumerate(seeds):
+        if max(people + len(rules.needed), attributes + held.columns) > found.shape[1]:
+            return turn
+        size = _grow(seed, graph, closeness, volumes, held, rules, state) if cover[seed] < _ENOUGH_COVER else 0
+        counts[turn, 0] = size
+        for member in state.members[:size]:
+            cover[member] += 1
+            found[0, people] = member
+            people += 1
+        for attribute in held.indices[held.indptr[seed] : held.indptr[seed + 1]]:
+            if size and state.lasted[attribute] >= size:
+                found[1, attributes] = attribute
+                counts[turn, 1] += 1
+                attributes += 1
+    return len(seeds)
+
+
+@routine
+def _grow(
     seed: int,
     graph: Graph,
     closeness: np.ndarray,

@@ -1,13 +1,15 @@
 """The two searches for twofold clusters: all of them in a small network, or good ones grown from many seeds."""
 
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from coterie.core.csr import Graph, keep_links, row_entries, row_sums, rows_of, strengths
+from coterie.core.csr import UNWEIGHTED, Graph, keep_links, offsets, row_entries, row_sums, rows_of, strengths
 from coterie.core.sparse_rows import SparseRows, add_mirrors, link_products
-from coterie.methods.attributed.twofold_growth import TwofoldGrowth, TwofoldRules, grow
+from coterie.methods.attributed.twofold_growth import TwofoldGrowth, TwofoldRules, grow_from
 from coterie.progress import bar
 
 Cluster = tuple[tuple[int, ...], tuple[int, ...]]  # people and attributes, both rising
@@ -16,7 +18,23 @@ Ranges = dict[int, tuple[float, float]]  # the lowest and highest value of each 
 EXACT_PEOPLE = 200
 EXACT_STEPS = {"exact": 500_000, "auto": 40_000}  # the latter suffice for any 15 people
 _MOST_LINKS = 300  # that the greedy search follows from one person
-_ENOUGH_COVER = 3  # a person in so many clusters starts no further one
+_SEEDS_AT_ONCE, _LISTED_AT_ONCE = 1024, 1 << 16
+
+
+class Clusters(NamedTuple):
+    """Two tables with a row for each cluster."""
+
+    people: SparseRows
+    attributes: SparseRows
+
+    @classmethod
+    def listed(cls, held: SparseRows, counts: Sequence[Any], items: Sequence[Any]) -> "Clusters":
+        """From how many people and attributes each has, and all of those one after another."""
+        tables = (
+            SparseRows(offsets(np.array(count, np.int64)), np.array(listing, np.int32), UNWEIGHTED, columns)
+            for count, listing, columns in zip(counts, items, (len(held.indptr) - 1, held.columns), strict=True)
+        )
+        return cls(*(table.by_column().by_column() for table in tables))  # which sorts the rows
 
 
 def useful_links(graph: Graph, held: SparseRows, rules: TwofoldRules) -> Graph:
@@ -24,12 +42,15 @@ def useful_links(graph: Graph, held: SparseRows, rules: TwofoldRules) -> Graph:
     return keep_links(graph, link_products(graph, held.flags()) >= rules.least_attributes)
 
 
-def all_clusters(graph: Graph, held: SparseRows, rules: TwofoldRules, steps: int) -> list[Cluster] | None:
+def all_clusters(graph: Graph, held: SparseRows, rules: TwofoldRules, steps: int) -> Clusters | None:
     """Every twofold cluster, or None where that takes more than so many steps."""
     if np.count_nonzero(np.diff(graph.indptr)) > EXACT_PEOPLE:
         return None
     visits = list(islice(_Enumeration(graph, held, rules).visits(), steps + 1))
-    return [cluster for cluster in visits if cluster] if len(visits) <= steps else None
+    if len(visits) > steps:
+        return None
+    sides = [[cluster[side] for cluster in visits if cluster] for side in (0, 1)]
+    return Clusters.listed(held, [list(map(len, side)) for side in sides], [list(chain(*side)) for side in sides])
 
 
 class _Enumeration:
@@ -82,7 +103,7 @@ class _Enumeration:
         return {attribute: (low, high) for attribute, low, high in widened if high - low <= self.rules.width}
 
 
-def grown_clusters(whole: Graph, graph: Graph, held: SparseRows, rules: TwofoldRules) -> list[Cluster]:
+def grown_clusters(whole: Graph, graph: Graph, held: SparseRows, rules: TwofoldRules) -> Clusters:
     """A cluster from each person who is not well covered yet, those in the closest circles first.
 
     `graph` has the useful links of `whole`.
@@ -95,16 +116,17 @@ def grown_clusters(whole: Graph, graph: Graph, held: SparseRows, rules: TwofoldR
     seeds = np.argsort(-row_sums(graph.indptr, closeness) / np.maximum(degrees, 1), kind="stable")
     seeds = seeds[degrees[seeds] >= rules.needed[rules.least_people]]
     state, cover = TwofoldGrowth.empty(len(degrees), held.columns), np.zeros(len(degrees), np.int32)
-    found: set[Cluster] = set()
+    found = np.empty((2, max(len(rules.needed), held.columns) + _LISTED_AT_ONCE), np.int32)
+    counts, done = np.zeros((len(seeds), 2), np.int64), 0
+    people, attributes = array("i"), array("i")
     with bar("Growing clusters") as update:
-        for done, seed in enumerate(seeds.tolist()):
-            if not done % 1024:
-                update(done, len(seeds))
-            if cover[seed] < _ENOUGH_COVER and (size := grow(seed, graph, closeness, volumes, held, rules, state)):
-                members, own = np.sort(state.members[:size]), held.indices[held.indptr[seed] : held.indptr[seed + 1]]
-                cover[members] += 1
-                found.add((tuple(members.tolist()), tuple(own[state.lasted[own] >= size].tolist())))
-    return list(found)
+        while done < len(seeds):
+            update(done, len(seeds))
+            batch = slice(done, done + _SEEDS_AT_ONCE)
+            done += grow_from(seeds[batch], cover, graph, closeness, volumes, held, rules, state, found, counts[batch])
+            people.frombytes(found[0, : counts[batch, 0].sum()].tobytes())
+            attributes.frombytes(found[1, : counts[batch, 1].sum()].tobytes())
+    return Clusters.listed(held, list(counts[counts[:, 0] > 0].T), (people, attributes))
 
 
 def _closest_links(graph: Graph) -> tuple[Graph, np.ndarray]:
