@@ -18,3 +18,6 @@ def test_every_product_equals_its_dense_form(people):
     assert np.allclose(links_among_holders(graph, held), np.diag(flags.T @ (links > 0) @ flags) / 2)
     assert np.allclose(links_among_holders(graph, held, weighted=True), np.diag(flags.T @ links @ flags) / 2)
     assert np.allclose(times(held.by_column(), dense), dense.T @ dense)
+    square, room = dense.T @ dense, np.full(dense.shape, np.nan, np.float32)
+    assert times(held, square, plus=dense, out=room) is room
+    assert np.allclose(room, dense @ square + dense, atol=1e-2)

@@ -40,10 +40,18 @@ class SparseRows(NamedTuple):
         return SparseRows(indptr, rows_of(self.indptr)[entries], values, len(self.indptr) - 1)
 
 
-def times(held: SparseRows, dense: np.ndarray) -> np.ndarray:
-    """The matrix product, in float32."""
-    product = np.zeros((len(held.indptr) - 1, dense.shape[1]), np.float32)
-    over_rows(_add_products, held.indptr, held, np.ascontiguousarray(dense, np.float32), product)
+def times(
+    held: SparseRows, dense: np.ndarray, plus: np.ndarray | None = None, out: np.ndarray | None = None
+) -> np.ndarray:
+    """The matrix product in float32, `plus` a matrix of its shape. `out` spares a loop the cost of fresh memory."""
+    product = np.empty((len(held.indptr) - 1, dense.shape[1]), np.float32) if out is None else out
+    dense = np.ascontiguousarray(dense, np.float32)
+
+    def work(start: int, stop: int) -> None:
+        product[start:stop] = 0 if plus is None else plus[start:stop]
+        _add_products(start, stop, held, dense, product)
+
+    over_rows(work, held.indptr)
     return product
 
 

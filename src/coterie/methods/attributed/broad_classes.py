@@ -13,8 +13,10 @@ from coterie.errors import InputError
 from coterie.methods.attributed.embedding import (
     DIMENSIONS,
     Smoother,
-    centred,
+    centre,
+    mean_profile,
     principal_axes,
+    product,
     reduced,
     spectral,
     unit_rows,
@@ -57,13 +59,13 @@ def broad_classes(
 
 def _choose_evidence(classes: "_Classes", count: int) -> dict[str, Any]:
     """Both sources together, unless the classes of one alone predict the hidden links and attributes plainly better."""
-    if not classes.points.any():
+    if _all_alike(classes.profiles):
         return {"evidence": LINKS, "reason": "no attribute tells people apart"}
     if not len(classes.graph.indices):
         return {"evidence": ATTRIBUTES, "reason": "there are no links"}
     if len(classes.graph.indices) // 2 + len(classes.profiles.indices) < _LEAST_TO_HIDE:
         return {"evidence": BOTH, "reason": "there is too little data to hide some and choose"}
-    people, random = len(classes.points), np.random.default_rng(classes.seed)
+    people, random = len(classes.graph.indptr) - 1, np.random.default_rng(classes.seed)
     trials = min(max(_TRIAL_PEOPLE // people, 1), _MOST_TRIALS)
     gains = {kind: np.zeros((2, people)) for kind in (BOTH, LINKS, ATTRIBUTES)}
     for _ in range(trials):
@@ -81,6 +83,11 @@ def _choose_evidence(classes: "_Classes", count: int) -> dict[str, Any]:
     return {"evidence": alone, "reason": f"the {alone} alone predict hidden data best", **figures}
 
 
+def _all_alike(profiles: SparseRows) -> bool:
+    """Profiles have length 1, and so has their mean only if they are all the same."""
+    return not len(profiles.indices) or bool(np.sum(mean_profile(profiles) ** 2) > 1 - 1e-9)
+
+
 def _plainly_positive(values: np.ndarray) -> bool:
     return bool(values.mean() > _STANDARD_ERRORS * values.std() / np.sqrt(len(values)))
 
@@ -90,8 +97,14 @@ class _Classes:
 
     def __init__(self, graph: Graph, profiles: SparseRows, seed: int) -> None:
         self.graph, self.profiles, self.seed = graph, profiles, seed
-        self.by_attribute = profiles.by_column()
-        self.points = unit_rows(reduced(profiles, self.by_attribute, seed))
+
+    @cached_property
+    def by_attribute(self) -> SparseRows:
+        return self.profiles.by_column()
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        return unit_rows(reduced(self.profiles, self.by_attribute, self.seed))
 
     @cached_property
     def smooth(self) -> Callable[[np.ndarray], np.ndarray]:
@@ -100,7 +113,7 @@ class _Classes:
     @cached_property
     def smoothed(self) -> np.ndarray:
         points = self.smooth(self.points)
-        return unit_rows(centred(points, np.count_nonzero(points, axis=1) > 0))
+        return unit_rows(centre(points, np.asarray(points.any(axis=1))))
 
     def split(self, evidence: str, count: int, restarts: int) -> np.ndarray:
         if evidence == LINKS:
@@ -116,7 +129,7 @@ class _Classes:
 
     def choose_count(self, evidence: str) -> int:
         """The fewest classes with nearly the best modularity; from attributes alone, where their spectrum drops."""
-        counts = [count for count in _COUNTS if count <= max(len(self.points) // 2, 2)]
+        counts = [count for count in _COUNTS if count <= max((len(self.graph.indptr) - 1) // 2, 2)]
         if evidence == ATTRIBUTES:
             variances = np.append(principal_axes(self.points)[1] ** 2, 0)[: counts[-1]]
             drops = -np.diff(variances) * np.sqrt(np.arange(1, len(variances)))
@@ -131,16 +144,19 @@ class _Classes:
         moved = labels
         for _ in range(_REFINEMENTS):
             scores = self.smooth(unit_rows(_class_scores(self.profiles, self.by_attribute, moved)))
-            points = np.hstack([unit_rows(scores), self.smoothed])
+            parts = unit_rows(scores), self.smoothed  # side by side, these are the points
             for _ in range(5):
-                nearest = (points @ unit_rows(_class_sums(points, moved)).T).argmax(axis=1)
+                centres = unit_rows(np.hstack([_class_sums(part, moved) for part in parts]))
+                own, common = np.vsplit(centres.T, [scores.shape[1]])
+                nearest = (product(parts[0], own) + product(parts[1], common)).argmax(axis=1)
                 moved = np.where(labels >= 0, nearest, -1).astype(np.int32)
         whole = len(np.unique(moved)) == len(np.unique(labels))
         return moved if whole and self._joint_fit(moved) >= 0.95 * self._joint_fit(labels) else labels
 
     def _joint_fit(self, labels: np.ndarray) -> float:
         """Modularity times the standard deviation of the attributes between classes: both must be there."""
-        sums, sizes = _class_sums(self.points - self.points.mean(axis=0), labels), np.bincount(labels + 1)[1:]
+        sizes = np.bincount(labels + 1)[1:]
+        sums = _class_sums(self.points, labels) - np.outer(sizes, self.points.mean(axis=0))
         explained = np.sum(sums**2 / np.maximum(sizes, 1)[:, None])
         return partition_modularity(self.graph, labels) * float(np.sqrt(explained))
 
@@ -165,6 +181,6 @@ def _class_scores(profiles: SparseRows, by_attribute: SparseRows, labels: np.nda
     described = np.diff(profiles.indptr) > 0
     members = ((labels[:, None] == np.arange(labels.max() + 1)) & described[:, None]).astype(np.float32)
     shares = members / np.maximum(members.sum(axis=0), 1)
-    means = times(by_attribute, centred(shares, described))
+    means = times(by_attribute, centre(shares.copy(), described))
     axes, extents = principal_axes(means)
-    return centred(times(profiles, means) - shares, described) @ (axes / extents)
+    return centre(times(profiles, means) - shares, described) @ (axes / extents)
