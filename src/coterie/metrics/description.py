@@ -6,9 +6,9 @@ import polars as pl
 from coterie.core.csr import Graph, components, rows_of
 from coterie.core.network import Network
 from coterie.core.notebook import Figures
-from coterie.core.sparse_rows import SparseRows, links_among_holders
 from coterie.metrics.description_attributes import describe_attributes, rank_attributes
 from coterie.metrics.social_attributes import attribute_nodes, degree_figures, link_density, reciprocity
+from coterie.metrics.triangles import triangles
 
 
 class Description(Figures):
@@ -59,9 +59,9 @@ def _both_ways(network: Network) -> np.ndarray | None:
 
 
 def _clustering(graph: Graph) -> dict[str, float | None]:
-    degrees, triangles = np.diff(graph.indptr), links_among_holders(graph, SparseRows.of_links(graph))
+    degrees, closed = np.diff(graph.indptr), triangles(graph)
     wedges = float(np.sum(degrees * (degrees - 1.0)) / 2)
     return {
-        "clustering": float(link_density(triangles, degrees).mean()) if len(degrees) else None,
-        "transitivity": float(triangles.sum() / wedges) if wedges else None,
+        "clustering": float(link_density(closed, degrees).mean()) if len(degrees) else None,
+        "transitivity": float(closed.sum() / wedges) if wedges else None,
     }

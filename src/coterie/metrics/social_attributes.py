@@ -9,6 +9,7 @@ import polars as pl
 from coterie.core.attributes import Attributes
 from coterie.core.csr import Graph
 from coterie.core.sparse_rows import SparseRows, links_among_holders
+from coterie.metrics.triangles import triangles
 
 BINS = 5
 
@@ -83,7 +84,7 @@ def attribute_clustering(graph: Graph, nodes: AttributeNodes) -> np.ndarray:
 
 def local_clustering(graph: Graph) -> np.ndarray:
     """The density of links among each person's neighbours."""
-    return link_density(links_among_holders(graph, SparseRows.of_links(graph)), np.diff(graph.indptr))
+    return link_density(triangles(graph), np.diff(graph.indptr))
 
 
 def power_law(degrees: np.ndarray) -> PowerLaw | None:
