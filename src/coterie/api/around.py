@@ -53,7 +53,8 @@ class Surroundings(pl.DataFrame):
             members, numbers = _memberships(self._rankings)
             ids = pl.int_range(len(labels), eager=True)
             found = Communities.from_memberships(self._network.people, members, numbers, given_ids=ids)
-            for number, label in find_themes(self._network, found).per_community.select("community", "label").rows():
+            labelled = find_themes(self._network, found, listed=0).per_community
+            for number, label in labelled.select("community", "label").rows():
                 labels[number] = label
         return [self._own_names.get(number, label) for number, label in enumerate(labels)]
 

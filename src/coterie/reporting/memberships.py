@@ -31,7 +31,7 @@ def membership_details(network: Network, found: Communities, *, labels: bool, se
     if names and names != [str(number) for number in range(len(found))]:
         columns["community_name"] = pl.Series(names).gather(community)
     if labels and len(found) and has_tags(network):
-        topics = find_themes(network, found, seed=seed).per_community["label"]
+        topics = find_themes(network, found, seed=seed, listed=0).per_community["label"]
         columns["community_label"] = topics.cast(pl.String).gather(community)
     elif found.names:
         columns["community_label"] = found.own_names.gather(community)

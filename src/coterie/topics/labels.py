@@ -151,8 +151,8 @@ def _labels(evidence: pl.DataFrame, voiced: pl.DataFrame) -> pl.DataFrame:
     for terms, people, voice, tested in rows.select("term", "people", "name", "tested").iter_rows():
         chosen = terms_of_label(terms or [], people or [], None if tested else voice)
         labels.append(label_of(chosen.values(), voice, subject_first=tested))
-        places.append(list(chosen))
-    kept = pl.Series(places, dtype=pl.List(pl.Int64))
+        places += [*chosen, *[None] * (TERMS_OF_LABEL - len(chosen))]  # Polars is slow to take a list of lists
+    kept = pl.Series(places, dtype=pl.Int64).reshape((len(rows), TERMS_OF_LABEL)).arr.to_list().list.drop_nulls()
     return rows.select(
         "community",
         pl.col("tag").list.gather(kept),

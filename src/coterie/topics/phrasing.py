@@ -42,7 +42,9 @@ def terms_of_label(terms: list[str], people: list[int], voice: str | None = None
     accounts = [place for place, term in enumerate(terms) if term.startswith("@")][1:]
     chosen: dict[int, str] = {}
     for place in [place for place in range(len(terms)) if place not in accounts] + accounts:
-        term = _as_phrase(terms[place], [phrase for phrase, users in phrases if 4 * users > 3 * people[place]])
+        term = terms[place]
+        if phrases:
+            term = _as_phrase(term, [phrase for phrase, users in phrases if 4 * users > 3 * people[place]])
         own_name = voice is not None and any(_letters(word) in _letters(voice) for word in term.split())
         if not own_name and not any(_repeats(term, other) for other in chosen.values()):
             chosen[place] = term

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
 
@@ -76,14 +77,16 @@ class Themes(Figures):
         found = self.per_community[:most].to_dicts()
         if not found:
             return found
-        by_id = {community["community"]: community for community in found}
+        ids = self.per_community["community"][:most]
         lists = {"themes": self.themes, "tags": self.community_tags}
         for name, rows in (lists | {name: getattr(self, name) for name in ("evidence", "central", "posts")}).items():
             if rows is not None:
-                for community in found:
-                    community[name] = []
-                for row in rows.filter(pl.col("community").is_in(list(by_id))).iter_rows(named=True):
-                    by_id[row.pop("community")][name].append(row)
+                place = pl.col("community").replace_strict(ids, np.arange(len(ids)), default=None)
+                rows = rows.with_columns(place).drop_nulls("community").sort("community", maintain_order=True)
+                entries = rows.drop("community").to_struct().to_list()
+                ends = np.searchsorted(rows["community"].to_numpy(), np.arange(len(ids) + 1)).tolist()
+                for community, (start, stop) in zip(found, pairwise(ends), strict=True):
+                    community[name] = entries[start:stop]
         return found
 
     def to_frame(self) -> pl.DataFrame:
