@@ -3,6 +3,8 @@
 import numpy as np
 import polars as pl
 
+from coterie.core.equal_keys import equal_keys
+
 LINK_KINDS = ("repost", "reply", "quote", "mention")
 KIND = pl.Enum(LINK_KINDS)
 BY_KIND = pl.Schema({"source": pl.Int32(), "target": pl.Int32(), "kind": KIND, "count": pl.Float64()})
@@ -20,6 +22,7 @@ def summed_kinds(rows: pl.DataFrame | None) -> pl.DataFrame | None:
     """One row for each source, target and kind, in that order, with no loops."""
     if rows is None:
         return None
-    keys = "source", "target", "kind"
     rows = rows.select(BY_KIND.names()).cast(BY_KIND).filter(pl.col("source") != pl.col("target"), pl.col("count") > 0)
-    return rows.group_by(keys).agg(pl.col("count").sum()).sort(keys)
+    source, target, kind = (rows[name].to_physical().cast(pl.UInt64).to_numpy() for name in BY_KIND.names()[:3])
+    same = equal_keys(source << 33 | target << 2 | kind)
+    return rows[same.one_of_each()].with_columns(count=same.sums(rows["count"].to_numpy()))

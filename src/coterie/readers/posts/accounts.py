@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cached_property
 
 import polars as pl
 
@@ -39,7 +40,7 @@ def sightings_in(rows: pl.DataFrame) -> pl.DataFrame:
         lists = pairs(rows.drop_nulls("mention_ids"), pl.col("mention_ids"), mentions_in(text), hint)
         found.append(lists.filter(pl.col("id").list.len() == pl.col("handle").list.len()).explode("id", "handle"))
     account_id = pl.col("id")
-    return latest_sightings(
+    return (
         pl.concat(found)
         .filter(pl.col("handle") != "")
         .with_columns(
@@ -63,11 +64,10 @@ def rough_id(text: pl.Expr) -> pl.Expr:
 class Accounts:
     """From the ways in which posts name an account to its one name: the latest handle, if any record gives one."""
 
-    def __init__(self, sightings: pl.DataFrame, homes: Collection[str]) -> None:
-        sightings = sightings.with_columns(key=account_key(pl.col("handle")))
-        self._handles = sightings["key"].unique()
+    def __init__(self, pairs: pl.DataFrame, handles: pl.Series, homes: Collection[str]) -> None:
+        """`pairs` are the latest sightings that have an id, and `handles` are those of all sightings."""
+        pairs, self._handles = pairs.with_columns(key=account_key(pl.col("handle"))), handles
         self._home = f"@{next(iter(homes))}" if len(homes) == 1 else ""  # with one server, its accounts need no more
-        pairs = sightings.drop_nulls("id")
         proven = _in_order(pairs.filter(pl.col("standing") != Standing.HINT))
         namesake = (pl.col("standing") == Standing.DISPLAY_NAME) & pl.col("key").is_duplicated()
         current = proven.unique("id", keep="last").with_columns(
@@ -78,38 +78,41 @@ class Accounts:
         self._former = former.join(self._proven, on="id").select("key", "name")
         hinted = pairs.join(current, on="id", how="anti").filter(pl.col("key").n_unique().over("id") == 1)
         hinted = hinted.group_by("id").agg(pl.col("handle").min(), pl.col("key").first())
-        hinted = hinted.select("id", name=_looked_up(hinted["key"], self._former).fill_null(hinted["handle"]))
-        sure_handles = sightings.filter(pl.col("standing") != Standing.HINT, pl.col("id").is_not_null())["key"]
+        hinted = hinted.select("id", name=looked_up(hinted["key"], self._former).fill_null(hinted["handle"]))
+        sure_handles = proven["key"]
         self._by_id = pl.concat([self._proven, hinted]).filter(~pl.col("id").is_in(sure_handles.implode()))
         self.pairs = pairs.select("id", "handle").unique().sort("id", "handle")
         self.renamed = former["id"].n_unique()
 
     def names(self, accounts: pl.Series) -> pl.Series:
         """Accounts are handles, ids, or as `author_account` writes them. A right name keeps its spelling."""
-        parts = accounts.str.splitn(JOINT, 2).struct.unnest()
-        given, account_id = parts.get_columns()
+        given, account_id = accounts.str.splitn(JOINT, 2).struct.unnest().get_columns()
+        if self.pairs.is_empty():
+            return given
         keys = _keys(given)
-        names = _looked_up(account_id, self._proven).fill_null(_looked_up(keys, self._former))
-        names = names.fill_null(_looked_up(given, self._by_id))
+        names = looked_up(account_id, self._proven).fill_null(looked_up(keys, self._former))
+        names = names.fill_null(looked_up(given, self._by_id))
         if (floats := given.str.contains(FLOAT_ID)).any():
             rough = self._by_id.select(rough_id(pl.col("id")), "name").drop_nulls().unique()
             wanted = given.to_frame().select(pl.when(floats).then(rough_id(pl.first()))).to_series()
-            names = names.fill_null(_looked_up(wanted, rough.unique(rough.columns[0], keep="none")))
+            names = names.fill_null(looked_up(wanted, rough.unique(rough.columns[0], keep="none")))
         return given.zip_with((_keys(names) == keys).fill_null(True), names)
 
     def shown(self, accounts: pl.Series) -> pl.Series:
         """The names as the ids of a network."""
         return self.names(accounts).str.strip_suffix(self._home)
 
-    def knows(self, account: str) -> bool:
-        return account in self._handles or account in self.pairs["id"]
+    @cached_property
+    def knows_zero(self) -> bool:
+        """Whether `0` is someone's handle or id here. In many exports it stands for nobody."""
+        return "0" in self._handles.str.strip_prefix("@") or "0" in self.pairs["id"]
 
 
 def _keys(names: pl.Series) -> pl.Series:
     return names.to_frame().select(account_key(pl.first())).to_series()
 
 
-def _looked_up(keys: pl.Series, table: pl.DataFrame) -> pl.Series:
+def looked_up(keys: pl.Series, table: pl.DataFrame) -> pl.Series:
     """The `name` that a table gives beside each key, which is in its first column."""
     if table.is_empty() or not keys.count():
         return table["name"].clear(len(keys))

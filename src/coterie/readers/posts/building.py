@@ -7,6 +7,7 @@ import polars as pl
 
 from coterie.core.attributes import Attributes
 from coterie.core.edge_list import EdgeList
+from coterie.core.equal_keys import equal_keys, ordered_within
 from coterie.core.network import Network
 from coterie.core.people import People
 from coterie.core.posts import ENTITIES, Posts, commonest, joined_attributes, tag_keys
@@ -15,7 +16,8 @@ from coterie.errors import InputError, spelled
 from coterie.progress import counted
 from coterie.readers import limits
 from coterie.readers.attributes.attribute_tables import assembled
-from coterie.readers.posts.counts import PostCounts
+from coterie.readers.posts.accounts import looked_up
+from coterie.readers.posts.counts import PostCounts, alike
 from coterie.readers.posts.rows import JOINT, account_key
 
 _FATES = {
@@ -35,30 +37,32 @@ def links_of(totals: PostCounts, origin: str, *, authors_only: bool) -> EdgeList
     authors, links = totals.table("authors"), totals.table("links")
     key = account_key(pl.col("name"))
     authors = authors.select("count", "account", name=handle(authors["author"])).with_columns(key=key)
-    writers = authors.select("account", source="key").unique("account")
-    named = links.select(pl.col("target").unique())
-    named = named.with_columns(name=handle(named["target"])).with_columns(key=key)
-    links = links.join(writers, on="account").join(named, on="target")
-    mentioned = commonest(links.join(authors, on="key", how="anti"), "key", "name", "count")
+    writers, targets = (alike(links.select(end)) for end in ("account", "target"))
+    named = handle(links["target"].gather(targets.one_of_each())).to_frame("name")
+    named = named.with_columns(key=key, count=targets.sums(links["count"].to_numpy()))
+    mentioned = commonest(named.join(authors, on="key", how="anti"), "key", "name", "count")
     accounts = pl.concat([commonest(authors, "key", "name", "count"), mentioned.clear() if authors_only else mentioned])
-    numbers = accounts.select("key").with_row_index("person")
-    rows = (
-        links.join(numbers, on="key")
-        .join(numbers, left_on="source", right_on="key", suffix="_from")
-        .group_by("person_from", "person", "kind")
-        .agg(pl.col("count").sum())
+    keys = looked_up(
+        links["account"].gather(writers.one_of_each()), authors.select("account", name="key").unique("account")
     )
-    by_kind = rows.rename({"person_from": "source", "person": "target"})
-    rows = rows.group_by("person_from", "person").agg(pl.col("count").sum())
+    numbers = accounts.select("key", name=pl.int_range(pl.len(), dtype=pl.Int32))
+    by_kind = links.select(
+        "kind",
+        "count",
+        source=looked_up(keys, numbers).gather(writers.of_rows()),
+        target=looked_up(named["key"], numbers).gather(targets.of_rows()),
+    ).drop_nulls("target")
+    sources, ends, counts = (by_kind[name].to_numpy() for name in ("source", "target", "count"))
+    pairs = equal_keys(sources.astype(np.int64) << 32 | ends)
+    rows = pairs.one_of_each()
     limits.check_size(origin, nodes=len(accounts), edges=len(rows), weighted=True)
-    sources, targets = (rows[end].cast(pl.Int32).to_numpy() for end in ("person_from", "person"))
     fate = (
         "left out, with the links to them" if authors_only else f"kept; {spelled('authors_only', True)} leaves them out"
     )
     notes = (f"{counted(len(mentioned), 'account')} with no post {fate}.",) if len(mentioned) else ()
     people = People(accounts["name"], caseless=True)
     return EdgeList(
-        people, sources, targets, rows["count"].cast(pl.Float64).to_numpy(), origin=origin, notes=notes, by_kind=by_kind
+        people, sources[rows], ends[rows], pairs.sums(counts).astype(float), origin=origin, notes=notes, by_kind=by_kind
     )
 
 
@@ -115,10 +119,16 @@ def with_posts(network: Network, totals: PostCounts, origin: str, *, watched: bo
     counts |= {"authors": authors.select(distinct).item(), "unmatched_authors": strangers.select(distinct).item()}
     counts["renamed_accounts"] = totals.accounts().renamed
     notes = [*dict.fromkeys(totals.metadata.notes), *_sentences(counts, strangers, tagged=len(uses) > 0)]
-    posts = Posts(sample, origins.unique().sort(origins.columns))
+    posts = Posts(sample, _in_order(origins))
     if watched:
         posts = replace(posts, accounts=_placed_accounts(network.people, known, totals))
     return replace(network, attributes=attributes, posts=posts).noting(*notes, **counts)
+
+
+def _in_order(origins: pl.DataFrame) -> pl.DataFrame:
+    """Each row once, in an order that does not depend on the file's."""
+    uses = alike(origins.select("tag", "original")).of_rows()
+    return origins[ordered_within(uses, origins["person"].to_numpy())]
 
 
 def _placed_accounts(people: People, authors: pl.DataFrame, totals: PostCounts) -> pl.DataFrame:

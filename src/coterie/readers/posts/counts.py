@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
+from coterie.core.equal_keys import EqualKeys, changes, equal_keys, ordered_within
 from coterie.core.link_kinds import KIND, LINK_KINDS
 from coterie.core.posts import LEAST_ORIGINALS, tag_keys
 from coterie.errors import require
@@ -37,7 +38,8 @@ class Seen:
 
     def admit(self, keys: np.ndarray) -> np.ndarray:
         """Flag the keys that are met for the first time, and remember them."""
-        distinct, first = np.unique(keys, return_index=True)
+        first = np.minimum.reduceat(*equal_keys(keys))
+        distinct = keys[first]
         new = np.ones(len(distinct), bool)
         for run in self._runs:
             new &= run[np.searchsorted(run[:-1], distinct)] != distinct
@@ -57,7 +59,7 @@ class PostCounts:
 
     authors: account, author, count     links: account, target, kind, count     hashtags: account, tag, count
     origins: account, tag, original     sample: account, key, original, repost_of, time, text
-    sightings: see `sightings_in`       names: name
+    sightings: see `sightings_in`; only those with an id                        handles: handle      names: name
     """
 
     def __init__(self) -> None:
@@ -68,29 +70,27 @@ class PostCounts:
 
     def add_names(self, rows: pl.DataFrame) -> None:
         """Learn what accounts are called, also from rows that are not counted."""
-        self._add("sightings", sightings_in(rows))
+        sightings = sightings_in(rows)
+        self._add("sightings", latest_sightings(sightings.drop_nulls("id")))
+        self._add("handles", _distinct(sightings.select("handle")))
         self._add("names", _names_in(rows))
         self._accounts = None
 
     def accounts(self) -> Accounts:
         if self._accounts is None:
-            self._accounts = Accounts(self.table("sightings"), self.metadata.homes)
+            self._accounts = Accounts(self.table("sightings"), self.table("handles")["handle"], self.metadata.homes)
         return self._accounts
 
     def known_names(self) -> pl.Series:
         """Every id, handle and display name that was met."""
-        sightings, targets = self.table("sightings"), self.table("links")["target"]
-        return (
-            pl.concat([sightings["id"], sightings["handle"], self.table("names")["name"], targets])
-            .drop_nulls()
-            .unique()
-        )
+        columns = {"sightings": "id", "handles": "handle", "names": "name", "links": "target"}
+        return pl.concat([self.table(name)[column] for name, column in columns.items()]).drop_nulls().unique()
 
     def add_posts(self, posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
         """Count distinct posts, as `texts.completed` returns them and with `account`, and return their links."""
         posts = posts.with_columns(count=pl.lit(1, pl.Int64))
         uses = posts.select("account", "original", "count", tag="hashtags").explode("tag").drop_nulls()
-        uses = uses.with_columns(tag="#" + composed(pl.col("tag")))
+        uses = uses.with_columns(tag=composed(pl.col("tag"), lambda tag: "#" + tag))
         self._add("authors", posts.select("account", author_account(pl.col("author")).alias("author"), "count"))
         links = _links(posts, kinds)
         self._add("links", links.drop("post"))
@@ -114,8 +114,9 @@ class PostCounts:
 
     def table(self, name: str) -> pl.DataFrame:
         if pending := self._pending.pop(name, None):
-            rows = pl.concat([self._reduced[name], *pending] if name in self._reduced else pending)
-            self._reduced[name] = detached(_REDUCERS[name](rows))
+            rows = pl.concat([self._reduced[name], *pending] if name in self._reduced else pending, rechunk=True)
+            kept = _REDUCERS[name](rows)
+            self._reduced[name] = detached(kept) if 4 * len(kept) < 3 * len(rows) else kept  # frees the others' text
         return self._reduced[name]
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -132,7 +133,7 @@ class PostCounts:
 
 def _names_in(rows: pl.DataFrame) -> pl.DataFrame:
     named = [rows[name] for name in ("author_name", *LINK_FIELDS)] + [rows["mentions"].drop_nulls().explode()]
-    return pl.concat(named).drop_nulls().unique().to_frame("name")
+    return _distinct(pl.concat(named).drop_nulls().to_frame("name"))
 
 
 def _links(posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
@@ -158,8 +159,19 @@ def _links(posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
     return rows.select("post", "account", pl.col("target").str.strip_prefix("@"), "kind", "count")
 
 
+def alike(rows: pl.DataFrame) -> EqualKeys:
+    """The rows that are equal, as their hashes tell."""
+    keys = rows.to_series() if rows.width == 1 else rows.to_struct()
+    return equal_keys(keys.hash().to_numpy())
+
+
+def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows[alike(rows).one_of_each()]
+
+
 def _summed(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.group_by(pl.exclude("count")).agg(pl.col("count").sum())
+    same = alike(keys := rows.drop("count"))
+    return keys[same.one_of_each()].with_columns(count=same.sums(rows["count"].to_numpy()))
 
 
 def _few_originals(rows: pl.DataFrame) -> pl.DataFrame:
@@ -170,23 +182,22 @@ def _few_originals(rows: pl.DataFrame) -> pl.DataFrame:
 def _sampled(rows: pl.DataFrame) -> pl.DataFrame:
     """Everyone's post with the lowest hash, then everyone's next, and so on: fair, and the same in any order."""
     places, turns = _turns(rows, ("account",), "key")
-    ranked = pl.DataFrame({"place": places, "turn": turns, "key": rows["key"].gather(places)})
-    return rows[ranked.filter(pl.col("turn") < SAMPLE_OF_PERSON).bottom_k(SAMPLE_OF_ALL, by=["turn", "key"])["place"]]
+    places, turns = places[turns < SAMPLE_OF_PERSON], turns[turns < SAMPLE_OF_PERSON]
+    return rows[places[ordered_within(turns, rows["key"].to_numpy()[places])[:SAMPLE_OF_ALL]]]
 
 
 def _turns(rows: pl.DataFrame, group: Sequence[str], value: str) -> tuple[np.ndarray, np.ndarray]:
     """A row for each distinct value of each group, and how many of the group's values are lower."""
-    ordered = rows.select(value, group=pl.struct(group).hash()).with_row_index().sort("group", value)
-    starts, changes = (pl.col(name).ne_missing(pl.col(name).shift()) for name in ("group", value))
-    distinct = ordered.filter(starts | changes)
-    position = pl.int_range(pl.len())
-    turns = distinct.select(position - (position * starts).cum_max()).to_series()
-    return distinct["index"].to_numpy(), turns.to_numpy()
+    groups = alike(rows.select(group)).of_rows()
+    places = ordered_within(groups, rows[value].to_numpy())
+    position = np.arange(len(places))
+    return places, position - np.maximum.accumulate(position * changes(groups[places]))
 
 
 _REDUCERS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
     "sightings": latest_sightings,
-    "names": pl.DataFrame.unique,
+    "handles": _distinct,
+    "names": _distinct,
     "authors": _summed,
     "links": _summed,
     "hashtags": _summed,

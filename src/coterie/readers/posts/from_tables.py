@@ -58,10 +58,10 @@ def _gathered(frames: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     for frame in frames:
         held.append(frame)
         if sum(part.estimated_size() for part in held) >= _BATCH_BYTES:
-            yield pl.concat(held)
+            yield pl.concat(held, rechunk=True)
             held = []
     if held:
-        yield pl.concat(held)
+        yield pl.concat(held, rechunk=True)
 
 
 class RowMaker:

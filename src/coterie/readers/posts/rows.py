@@ -88,7 +88,7 @@ def paired(account_id: object, handle: object) -> str:
 
 def account_key(account: pl.Expr) -> pl.Expr:
     """The form in which handles are compared."""
-    return composed(account.str.strip_prefix("@").str.to_lowercase())
+    return composed(account, lambda name: name.str.strip_prefix("@").str.to_lowercase())
 
 
 def author_account(name: pl.Expr) -> pl.Expr:
@@ -97,9 +97,15 @@ def author_account(name: pl.Expr) -> pl.Expr:
     return pl.concat_str(name, pl.when(proven).then("author_id"), separator=JOINT, ignore_nulls=True)
 
 
-def composed(text: pl.Expr) -> pl.Expr:
-    """Accents joined to their letters. That is slow, so ASCII is spared it."""
-    return pl.when(text.str.len_bytes() != text.str.len_chars()).then(text).str.normalize("NFC").fill_null(text)
+def composed(text: pl.Expr, change: Callable[[pl.Expr], pl.Expr]) -> pl.Expr:
+    """The text after a `change`, with accents joined to their letters. That is slow, so ASCII is spared it."""
+    foreign = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
+    return change(foreign).str.normalize("NFC").fill_null(change(text))
+
+
+def only(text: pl.Expr, wanted: pl.Expr) -> pl.Expr:
+    """The wanted texts, and empty ones for the rest. Some patterns of Polars also search the texts behind nulls."""
+    return pl.when(wanted).then(text).otherwise(pl.lit(""))
 
 
 def is_lasting(post: pl.Expr) -> pl.Expr:
@@ -108,9 +114,14 @@ def is_lasting(post: pl.Expr) -> pl.Expr:
     return ((post.str.len_bytes() >= _SHORTEST_PLATFORM_ID) & ~rounded).fill_null(False)
 
 
-def identity() -> pl.Expr:
-    """A hash that only repeats of one post share. A platform's id settles it; else time and text must agree too."""
-    post = pl.col("id")
-    compared = "time", "text", "repost_of", "reply_to", "repost_of_post", "reply_to_post"
-    content = (pl.when(~is_lasting(post)).then(pl.col(name)) for name in compared)
-    return pl.struct(post, account_key(pl.col("author")), *content).hash()
+def identified(rows: pl.DataFrame) -> pl.DataFrame:
+    """With each post's `account`, and its `key`: a hash that only repeats of one post share.
+
+    A platform's id settles it; else time and text must agree too.
+    """
+    rows = rows.with_columns(handle=account_key(pl.col("author")), unsure=~is_lasting(pl.col("id")))
+    compared = pl.when("unsure").then(
+        pl.col("time", "text", "repost_of", "reply_to", "repost_of_post", "reply_to_post")
+    )
+    key = pl.struct("id", "handle", compared).hash()
+    return rows.with_columns(key=key, account=author_account(pl.col("handle"))).drop("handle", "unsure")

@@ -20,15 +20,7 @@ from coterie.readers.posts.counts import PostCounts, Seen
 from coterie.readers.posts.dates import Period, day_comes_first, period_of, seconds_of
 from coterie.readers.posts.from_json import json_batches, json_start, record_batches
 from coterie.readers.posts.from_tables import table_batches
-from coterie.readers.posts.rows import (
-    FIELDS,
-    JOINT,
-    Batch,
-    ScanMetadata,
-    account_key,
-    author_account,
-    identity,
-)
+from coterie.readers.posts.rows import FIELDS, JOINT, Batch, ScanMetadata, identified
 from coterie.readers.posts.texts import closes_topics, completed
 from coterie.readers.posts.waiting import WaitingRoom, released
 from coterie.readers.posts.watching import PostBatch, Watch
@@ -56,7 +48,6 @@ class Counting:
 
     def add(self, rows: pl.DataFrame, habits: SourceHabits) -> None:
         posts = completed(rows, closed_topics=habits.closed_topics)
-        posts = posts.with_columns(account=author_account(account_key(pl.col("author"))))
         links = self.totals.add_posts(posts, habits.kinds)
         if self.keep:
             self.keep(posts)
@@ -108,7 +99,7 @@ def scan(
             room.recall(rows, scope, referred=batch.refers)
             rows = rows.filter(~pl.col("included"))
             dated = rows if period is None else _within(period, rows, seconds(rows), counts)
-            dated = dated.with_columns(key=identity())
+            dated = identified(dated)
             fresh = dated.filter(seen.admit(dated["key"].to_numpy()))
             counts["repeated_posts"] += len(dated) - len(fresh)
             counting.add(room.admit(fresh, scope, habits), habits)

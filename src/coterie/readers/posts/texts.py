@@ -3,7 +3,7 @@
 import polars as pl
 
 from coterie.core.posts import HANDLE, QUOTE_MARK, REPOST_MARK, TRAILING_PUNCTUATION
-from coterie.readers.posts.rows import account_key
+from coterie.readers.posts.rows import account_key, only
 
 _NOT_TEXT = r"(?:://|\.[a-z]{2,}/)\S*[#@]\S*|&(?:amp;)?#\w+;"  # addresses and entities that hold a mark
 _TAG = r"[\p{L}\p{N}_][\w]*(?:[·・]\w+)*"
@@ -22,8 +22,8 @@ def closes_topics(texts: pl.Series) -> bool | None:
 
     One text cannot show it: elsewhere `#東京#大阪` is two hashtags.
     """
-    foreign = texts.filter(texts.str.len_bytes() > texts.str.len_chars() + 1)
-    marked = foreign.filter(foreign.str.contains("#", literal=True) & foreign.str.contains(r"[\x{4e00}-\x{9fff}]"))
+    foreign = texts.filter((texts.str.len_bytes() > texts.str.len_chars() + 1) & texts.str.contains("#", literal=True))
+    marked = foreign.filter(foreign.str.contains(r"[\x{4e00}-\x{9fff}]"))
     if marked.is_empty():
         return None
     marked = marked.head(_TEXTS_JUDGED).str.replace_all(_NOT_TEXT, " ")
@@ -38,10 +38,11 @@ def addressee_in(text: pl.Expr) -> pl.Expr:
 def completed(rows: pl.DataFrame, *, closed_topics: bool) -> pl.DataFrame:
     """Fill the fields that a post lacks from its text, and add `original`, which a post shares with its reposts.
 
-    Costly patterns see only the texts that a cheap test has picked, and nulls in place of the rest.
+    Costly patterns see only the texts that a cheap test has picked.
     """
     text, scanned, reposted = pl.col("text"), pl.col("scanned"), pl.col("repost_of").is_not_null()
     dotted = text.str.ends_with("...") & text.str.starts_with("RT @") & (text.str.len_bytes() >= _CUT_LENGTH)
+    marked = pl.col("mark").str.strip_chars().str.strip_prefix("RT @").str.strip_suffix(":")
     written = _topics_in(scanned) if closed_topics else _hashtags_in(scanned)
     mentions = pl.col("mentions").fill_null(mentions_in(scanned))
     if rows["also_mentioned"].count():
@@ -55,20 +56,21 @@ def completed(rows: pl.DataFrame, *, closed_topics: bool) -> pl.DataFrame:
     return (
         rows.lazy()
         .with_columns(
-            repost_of=pl.col("repost_of").fill_null(_having(text, "RT @").str.extract(REPOST_MARK)),
+            mark=_having(text, "RT @").str.extract_all(REPOST_MARK).list.first(),  # quicker than to capture a group
             quote_of=pl.col("quote_of").fill_null(_having(text, "QT @").str.extract(QUOTE_MARK)),
-            scanned=pl.when(text.str.contains(r"/\S*[#@]|[&;]#")).then(text),
+            masked=text.str.contains(r"/\S*[#@]|[&;]#"),
         )
         .with_columns(
-            scanned=scanned.str.replace_all(_NOT_TEXT, " ").fill_null(text),
+            repost_of=pl.col("repost_of").fill_null(marked),
+            scanned=_replaced(text, pl.col("masked"), _NOT_TEXT, " "),
             parts=pl.when(pl.col("quote_of").is_not_null() & text.str.contains("#", literal=True)).then(text),
         )
         .with_columns(
-            cut=pl.when(reposted & (text.str.ends_with("…") | dotted)).then(scanned),
+            cut=reposted & (text.str.ends_with("…") | dotted),
             parts=pl.col("parts").str.splitn("QT @", 2),
         )
         .with_columns(
-            scanned=pl.col("cut").str.replace(_CUT_OFF, "").fill_null(scanned),
+            scanned=_replaced(scanned, pl.col("cut"), _CUT_OFF, ""),
             borrowed=pl.when(~pl.col("parts").struct[0].str.contains("#")).then(pl.col("parts").struct[1]),
         )
         .with_columns(
@@ -76,9 +78,10 @@ def completed(rows: pl.DataFrame, *, closed_topics: bool) -> pl.DataFrame:
             hashtags=pl.coalesce(_listed_hashtags(), written).list.filter(_is_hashtag(pl.element())),
             mentions=mentions,
             addressee=addressee,
-            original=_original(pl.col("borrowed")),
+            **_source(pl.col("borrowed")),
         )
-        .drop("scanned", "parts", "cut", "borrowed")
+        .with_columns(original=pl.struct(account_key(pl.col("writer")), "start").hash())
+        .drop("mark", "masked", "scanned", "parts", "cut", "borrowed", "writer", "start")
         .collect()
     )
 
@@ -87,13 +90,18 @@ def _having(text: pl.Expr, mark: str) -> pl.Expr:
     return pl.when(text.str.contains(mark, literal=True)).then(text)
 
 
+def _replaced(text: pl.Expr, wanted: pl.Expr, pattern: str, value: str) -> pl.Expr:
+    return pl.when(wanted).then(only(text, wanted).str.replace_all(pattern, value)).otherwise(text)
+
+
 def _listed_hashtags() -> pl.Expr:
     return pl.col("hashtags").list.eval(pl.element().str.strip_chars_start("#＃").str.replace(TRAILING_PUNCTUATION, ""))
 
 
 def _hashtags_in(text: pl.Expr) -> pl.Expr:
-    run_together = text.str.extract_all(_HASHTAGS).list.join(" ")
-    return run_together.str.extract_all(r"[^#＃ \x{fe0f}]+")  # the last is the invisible end of an emoji
+    """Some items are empty."""
+    run_together = text.str.extract_all(_HASHTAGS).list.join("").str.slice(1)
+    return run_together.str.replace_many({"＃": "#", "\ufe0f": "#"}).str.split("#")  # U+FE0F ends an emoji
 
 
 def _topics_in(text: pl.Expr) -> pl.Expr:
@@ -117,10 +125,9 @@ def mentions_in(text: pl.Expr) -> pl.Expr:
     return text.str.extract_all(_MENTIONS).list.eval(handle)
 
 
-def _original(borrowed: pl.Expr) -> pl.Expr:
+def _source(borrowed: pl.Expr) -> dict[str, pl.Expr]:
     """Whose post this is, and how it starts. A post whose hashtags are all `borrowed` from a quote stands for that."""
     writer = pl.coalesce(pl.when(borrowed.is_not_null()).then("quote_of"), "repost_of", "author")
-    unmarked = pl.when(pl.col("repost_of").is_not_null()).then("text").str.replace(REPOST_MARK, "")
-    body = pl.coalesce(borrowed.str.replace(r"^\S+\s*", ""), unmarked, "text")
-    start = pl.coalesce(body.str.head(_COMPARED_CHARACTERS), "id", "time")
-    return pl.struct(writer=account_key(writer), start=start).hash()
+    quoted = borrowed.fill_null("").str.replace(r"^\S+\s*", "").str.head(_COMPARED_CHARACTERS)
+    own = pl.col("text").str.slice(pl.col("mark").str.len_chars().fill_null(0), _COMPARED_CHARACTERS)
+    return {"writer": writer, "start": pl.coalesce(pl.when(borrowed.is_not_null()).then(quoted), own, "id", "time")}

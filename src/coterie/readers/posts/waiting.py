@@ -21,8 +21,9 @@ from coterie.readers.posts.rows import (
     Standing,
     account_key,
     author_account,
-    identity,
+    identified,
     is_lasting,
+    only,
 )
 from coterie.readers.posts.spool import Spool, detached
 
@@ -51,10 +52,10 @@ class WaitingRoom(Generic[Setting]):
             return
         level, text = pl.col("recall"), pl.col("text")
         worded = (level == Recall.TEXT) | ((level == Recall.TAGGED_TEXT) & text.str.contains("[#＃@]"))
-        worded &= ~text.str.starts_with("RT @")
+        rows = rows.with_columns(worded=worded & ~text.str.starts_with("RT @"))
         # A repost with its whole original stands for that, where another repost has only the start.
-        copies = rows.drop_nulls("repost_of").filter(worded).unique(["repost_of", "text"], maintain_order=True)
-        worded &= pl.col("repost_of").is_null()
+        copies = rows.drop_nulls("repost_of").filter("worded").unique(["repost_of", "text"], maintain_order=True)
+        worded = pl.col("worded") & pl.col("repost_of").is_null()
         kept = rows.filter(
             level != Recall.NOTHING, (pl.col("id").is_not_null() & (referred or self._shared)) | worded
         ).select(
@@ -71,7 +72,8 @@ class WaitingRoom(Generic[Setting]):
         """Keep the posts that must wait, and return the others."""
         by_id = (pl.col(link).is_null() & pl.col(f"{link}_id").is_not_null() for link in LINK_FIELDS)
         cut = _is_cut() & (pl.col("recall") >= Recall.TAGGED_TEXT)
-        needs = pl.any_horizontal(*by_id, *map(_needs_post, LINK_FIELDS), cut, pl.col("mention_ids").is_not_null())
+        by_post = (_needs_post(link) for link in LINK_FIELDS if posts[f"{link}_post"].count())
+        needs = pl.any_horizontal(*by_id, *by_post, cut, pl.col("mention_ids").is_not_null())
         waits = posts.select(needs.fill_null(False)).to_series()
         if not waits.any():
             return posts
@@ -108,7 +110,7 @@ def released(
 
 def _is_cut() -> pl.Expr:
     text = pl.col("text")
-    return pl.when(text.str.starts_with("RT @")).then(text).str.contains(_ELLIPSIS).fill_null(False)
+    return only(text, text.str.starts_with("RT @")).str.contains(_ELLIPSIS)
 
 
 def _needs_post(link: str) -> pl.Expr:
@@ -226,7 +228,7 @@ def _settled(posts: pl.DataFrame, originals: _Originals, accounts: Accounts, cou
     for link in LINK_FIELDS:
         by_id = pl.col(f"{link}_id")
         marked = pl.col("text").str.extract(REPOST_MARK) if link == "repost_of" else None
-        by_id = by_id if accounts.knows("0") else pl.when(by_id != "0").then(by_id)  # many exports' "nobody"
+        by_id = by_id if accounts.knows_zero else pl.when(by_id != "0").then(by_id)
         links[link] = posts.select(pl.coalesce(originals.writers(posts, link), link, by_id, marked)).to_series()
         counts["unknown_posts"] += int((links[link].is_null() & (posts[f"{link}_post"] != "0")).sum())
     posts = _with_originals(posts.with_columns(**links), whole)
@@ -239,7 +241,7 @@ def _settled(posts: pl.DataFrame, originals: _Originals, accounts: Accounts, cou
             pl.col(LINK_FIELDS).replace(old, new), pl.col("mentions").list.eval(pl.element().replace(old, new))
         )
     posts = posts.drop("scope").with_columns(pl.lit(None, kind).alias(name) for name, kind in REFERENCES.items())
-    return posts.with_columns(key=identity())
+    return identified(posts)
 
 
 def _with_originals(posts: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:

@@ -18,7 +18,7 @@ from coterie.readers import limits, sources
 from coterie.readers.tables.byte_words import PADDING
 from coterie.readers.tables.grids import HEAD_ROWS, Chunk, Grid, Row, null_if_empty
 from coterie.readers.tables.interning import Cells
-from coterie.readers.tables.numbering import texts_of
+from coterie.readers.tables.numbering import spans_of
 from coterie.readers.tables.splitter import AFTER_QUOTE, SOUND, split_rows
 
 _SEPARATORS = "\t;,|"  # where two fit equally, the one that is rarer inside cells comes first
@@ -68,7 +68,7 @@ class TextChunk(Chunk):
     def text(self, column: int) -> pl.Series:
         if self.even_width > max(column, _MANY_COLUMNS):
             return self._all_text.gather(np.arange(column, len(self._all_text), self.even_width))
-        return null_if_empty(texts_of(self.cells(column)))
+        return null_if_empty(spans_of(self._bytes, self.cells(column)))
 
     def stacked(self, columns: Sequence[int]) -> pl.Series:
         if self.even_width <= max(columns):
@@ -76,8 +76,12 @@ class TextChunk(Chunk):
         return self._all_text.gather(np.add.outer(columns, np.arange(len(self.lines)) * self.even_width).ravel())
 
     @cached_property
+    def _bytes(self) -> pl.Series:
+        return pl.Series([self.data[: self.ends[self.firsts[-1]]].tobytes()], dtype=pl.Binary)
+
+    @cached_property
     def _all_text(self) -> pl.Series:
-        return null_if_empty(texts_of(self.all_cells()))
+        return null_if_empty(spans_of(self._bytes, self.all_cells()))
 
     def may_be_escaped(self) -> bool:
         return bool((self.data[self.all_cells().starts] == ord("'")).any())

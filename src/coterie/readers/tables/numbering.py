@@ -37,11 +37,14 @@ def cells_of(texts: pl.Series) -> Cells:
 
 def texts_of(cells: Cells) -> pl.Series:
     """Cells in rising order as a column of text."""
-    first, last = (cells.starts[0], cells.ends[-1]) if len(cells.starts) else (0, 0)
-    if first == last:
-        return pl.repeat("", len(cells.starts), eager=True)
-    whole = pl.lit(pl.Series([cells.text[first:last].tobytes()]))
-    spans = whole.bin.slice(pl.Series(cells.starts - first), pl.Series(cells.ends - cells.starts))
+    return spans_of(pl.Series([cells.text[: cells.ends[-1:].sum()].tobytes()]), cells)
+
+
+def spans_of(text: pl.Series, cells: Cells) -> pl.Series:
+    """The same, where Polars has their bytes already, as the one value of `text`."""
+    if not len(cells.starts):
+        return pl.Series(dtype=pl.String)
+    spans = pl.lit(text).bin.slice(pl.Series(cells.starts), pl.Series(cells.ends - cells.starts))
     return pl.select(spans.cast(pl.String)).to_series()
 
 
