@@ -93,3 +93,16 @@ def count_bits(_: Any, word: Any) -> Any:
 def lowest_bit(_: Any, word: Any) -> Any:
     """The position of the lowest set bit of a word that is not 0."""
     return types.int64(types.uint64), lambda context, builder, _, given: builder.cttz(given[0], cgutils.true_bit)
+
+
+@intrinsic
+def choose(typing: Any, condition: Any, first: Any, second: Any) -> Any:
+    """`first if condition else second`, for a condition that no processor can predict: it never becomes a branch."""
+    kind = typing.unify_types(first, second)
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return kind(types.boolean, kind, kind), emit
