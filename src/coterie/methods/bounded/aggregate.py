@@ -2,22 +2,9 @@
 
 import numpy as np
 
-from coterie.methods.bounded.objective import (
-    COUNT,
-    TERM,
-    CommunitySums,
-    Level,
-    Objective,
-    Scratch,
-    add_weight,
-    best_join,
-    exit_slope,
-    link_weight,
-    shift,
-    sums_of,
-    term_with,
-    weights_into,
-)
+from coterie.methods.bounded.appeal import Scratch, add_weight, favourite, link_weight, weights_into
+from coterie.methods.bounded.objective import Level, Objective, alone_cost, exit_slope, join_cost, shift
+from coterie.runtime.intrinsics import prefetch
 from coterie.runtime.jit import kernel
 
 
@@ -30,7 +17,7 @@ def refine(
     starts: np.ndarray,
     members: np.ndarray,
     groups: np.ndarray,
-    sums: CommunitySums,
+    sums: np.ndarray,
     total_exit: float,
     scratch: Scratch,
 ) -> None:
@@ -42,16 +29,13 @@ def refine(
     slope = exit_slope(objective, total_exit)
     for community in range(first, last):
         start, size = np.uint32(starts[community]), np.uint32(starts[community + 1] - starts[community])
-        local = CommunitySums(sums.rows[start:], sums.skew[start if objective.directed else np.uint32(0) :])
+        local = sums[start:]
         for place in range(size):
-            for column in range(4):
-                local.rows[place, column] = level.nodes.rows[members[start + place], column]
-            if objective.directed:
-                local.skew[place] = level.nodes.skew[members[start + place]]
+            local[place] = level.nodes[members[start + place]]
         for place in range(size):
             node = members[start + place]
-            mover = sums_of(objective, level.nodes, node)
-            if local.rows[place, COUNT] > mover.people:
+            mover = level.nodes[node]
+            if local[place].people > mover.people:
                 continue
             found = np.uint64(0)
             scratch.weights[size] = 1  # links that leave the community land here, and are never found
@@ -59,20 +43,11 @@ def refine(
                 group = min(np.uint32(groups[level.indices[link]] - start), size)
                 found = add_weight(scratch, found, group, link_weight(level, link))
             scratch.weights[size] = 0
-            cost, target, weight = best_join(
-                objective, local, scratch, found, mover, np.uint32(place), total_exit, slope
-            )
-            if cost < local.rows[place, TERM]:
-                shift(
-                    objective,
-                    local,
-                    target,
-                    mover,
-                    weight,
-                    1.0,
-                    term_with(objective, local, target, mover, weight, 1.0),
-                )
-                local.rows[place, COUNT] = 0
+            target, weight, _ = favourite(objective, local, scratch, found, mover, np.uint32(place))
+            joining = join_cost(objective, local[target], mover, 0.0, weight, total_exit, slope)
+            if target != place and joining < alone_cost(objective, mover, 0.0, total_exit, slope):
+                shift(objective, local[target], mover, weight, 1.0)
+                local[place].people = 0
                 groups[node] = start + target
 
 
@@ -90,15 +65,21 @@ def merge_links(
     weights: np.ndarray,
 ) -> int:
     """Write the summed links of these groups to other groups, and return how many there are."""
-    written = np.uint64(0)
+    written, last_place = np.uint64(0), starts[last] - np.uint64(1)
     for group in range(np.uint64(first), np.uint64(last)):
-        found = np.uint64(0)
-        scratch.weights[group] = 1  # inner links are never found
+        # Most links are inner ones, which are quicker to skip in a loop of their own.
+        end = written
         for place in range(starts[group], starts[group + np.uint64(1)]):
             node = members[place]
+            prefetch(level.indptr, members[min(place + np.uint64(16), last_place)])
+            prefetch(level.indices, level.indptr[members[min(place + np.uint64(8), last_place)]])
             for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
-                found = add_weight(scratch, found, groups[level.indices[link]], link_weight(level, link))
-        scratch.weights[group] = 0
+                other = groups[level.indices[link]]
+                indices[end], weights[end] = other, link_weight(level, link)
+                end += np.uint64(other != group)
+        found = np.uint64(0)
+        for link in range(written, end):
+            found = add_weight(scratch, found, indices[link], weights[link])
         for entry in range(found):
             other = scratch.found[entry]
             indices[written + entry], weights[written + entry] = other, scratch.weights[other]

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.core.csr import group_by
-from coterie.methods.bounded.objective import Level, Objective, Partition, shift, sums_of, term_with, weights_into
+from coterie.methods.bounded.appeal import weights_into
+from coterie.methods.bounded.objective import Level, Objective, Partition, shift
+from coterie.runtime.intrinsics import prefetch
 from coterie.runtime.jit import kernel, routine, step
 from coterie.runtime.threads import parallel_map, spans
 
@@ -24,7 +26,7 @@ def split_unconnected(objective: Objective, people: Level, partition: Partition)
     labels = partition.labels
     reached, group = np.empty((2, len(labels)), np.uint32)
     state = Searches(np.zeros(len(labels), np.int64), reached, group, np.ones(1, np.int64))
-    starts, members = group_by(labels, partition.spare)
+    starts, members = group_by(labels, partition.used[0])
     parallel_map(lambda span: _find_strays(*span, people, labels, state, starts, members), spans(8 * starts))
     _part_strays(objective, people, partition, state)
     return state
@@ -60,6 +62,8 @@ def _find_strays(
     """Search each of these communities from its last member. Whoever is cut off from that one stays unseen."""
     for community in range(first, last):
         start, stop = starts[community], starts[community + 1]
+        for place in range(start, stop):
+            prefetch(level.indices, level.indptr[members[place]])
         if stop > start:
             search(level, labels, state, np.int64(1), np.int64(members[stop - 1]), start, stop)
 
@@ -70,7 +74,8 @@ def _part_strays(objective: Objective, level: Level, partition: Partition, state
     for founder in range(len(partition.labels)):
         if not state.seen[founder]:
             for place in range(own_group(level, partition, state, founder)):
-                relocate(objective, level, partition, state.group[place], np.uint32(partition.spare + founder))
+                relocate(objective, level, partition, state.group[place], np.uint32(partition.used[0]))
+            partition.used[0] += 1
 
 
 @routine
@@ -84,10 +89,10 @@ def own_group(level: Level, partition: Partition, state: Searches, founder: int)
 
 @routine
 def relocate(objective: Objective, level: Level, partition: Partition, person: np.uint32, target: np.uint32) -> None:
-    own, sums, mover = partition.labels[person], partition.sums, sums_of(objective, level.nodes, person)
+    own, mover = partition.labels[person], level.nodes[person]
     own_weight, weight = weights_into(level, partition.labels, person, own, target)
-    shift(objective, sums, own, mover, own_weight, -1.0, term_with(objective, sums, own, mover, own_weight, -1.0))
-    shift(objective, sums, target, mover, weight, 1.0, term_with(objective, sums, target, mover, weight, 1.0))
+    shift(objective, partition.sums[own], mover, own_weight, -1.0)
+    shift(objective, partition.sums[target], mover, weight, 1.0)
     partition.labels[person] = target
 
 

@@ -1,101 +1,109 @@
-"""One sweep of single-node moves, on several threads, with the result of one.
+"""Sweeps of single-node moves, on several threads, with the result of one.
 
-The queue is cut into chunks, and runs of chunks are batches. Each batch has two phases:
+A level's nodes are cut into chunks, and runs of chunks are batches. Each batch has two phases:
 
-1. Propose. Any thread claims the next chunk and notes each node's best move, against the frozen partition.
-2. Apply. When every chunk is done, thread 0 alone makes those moves in the queue's order, and opens the next batch.
+1. Propose. Any thread claims the next chunk and lists the moves that its nodes want, against the frozen partition.
+2. Apply. When every chunk is done, thread 0 alone makes those moves in the nodes' order, and opens the next batch.
 
 The threads meet only on the board, three counters of chunks with `DONE <= CLAIMED <= OPEN`. A thread claims a chunk by
 raising `CLAIMED` with compare-and-swap and reports it by raising `DONE`. Only thread 0 raises `OPEN`, or closes it.
 
 - The partition changes only while `DONE == OPEN`, when no chunk can be claimed and none is under way.
-- Proposing writes only what belongs to the chunk's own nodes, and the thread's own scratch and row of `woken`.
-- Chunks and batches depend on the graph alone, and `woken` is read as a maximum over threads. So who proposed what
-  never shows in the result, and thread 0 finishes alone if no helper ever starts.
+- Proposing writes only what belongs to the chunk's own nodes, and the thread's own scratch and stirs. No stir is read
+  in the batch that wrote it.
+- Chunks and batches depend on the graph alone, and stirs are read as a sum over threads. So who proposed what never
+  shows in the result, and thread 0 finishes alone if no helper ever starts.
 - A proposal that an earlier move of its batch has made stale is priced again, so no community passes `limit`.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from coterie.methods.bounded.objective import (
-    COUNT,
-    TERM,
-    Level,
-    Objective,
-    Partition,
-    Scratch,
-    add_weight,
-    best_join,
-    exit_cost,
-    exit_slope,
-    link_weight,
-    shift,
-    size_change,
-    size_cost,
-    sums_of,
-    term_with,
-    weights_into,
+from coterie.methods.bounded.appeal import Scratch, Workspace, weights_into
+from coterie.methods.bounded.objective import Level, Objective, Partition, exit_slope, join_cost, leave_cost, shift
+from coterie.methods.bounded.proposals import ALONE, MOVE, Unrest, keep_gaining, keep_tempted, list_due, stir_neighbours
+from coterie.methods.bounded.tuning import (
+    BATCHES,
+    CALL_COST,
+    CHUNK_COST,
+    LEAST_GAIN,
+    MOST_BATCH_CHUNKS,
+    MOST_BATCH_COST,
+    MOST_THREADS,
+    SETTLED,
+    SPINS,
+    VISIT_COST,
 )
-from coterie.methods.bounded.tuning import CACHED_NODES, LEAST_GAIN, SPINS, VISIT_COST
-from coterie.runtime.intrinsics import atomic_add, atomic_load, atomic_replace, prefetch, yield_core
+from coterie.runtime.intrinsics import atomic_add, atomic_load, atomic_replace, yield_core
 from coterie.runtime.jit import kernel, step
+from coterie.runtime.threads import run_with_helpers, thread_count
 
 # Entries of the board through which threads share out chunks, on cache lines of their own.
 CLAIMED, OPEN, DONE, BOARD_SIZE = 8, 9, 24, 40
 CLOSED = -1
-_STAYS = np.uint32(2**32 - 1)
 
 
 class Sweep(NamedTuple):
-    """The nodes to visit, and what is known about them."""
+    """How a level is cut up, and what its sweeps remember."""
 
-    queue: np.ndarray  # uint32
-    cuts: np.ndarray  # int64: chunk `c` is `queue[cuts[c]:cuts[c + 1]]`
-    targets: np.ndarray  # uint32, per place in the queue
-    weights: np.ndarray  # float32, per place in the queue: into the node's own community, and into the target
-    visited: np.ndarray  # int32, per node: the last batch that it was in
-    woken: np.ndarray  # int32, per thread and node: the last batch in which a neighbour set out to move
+    cuts: np.ndarray  # uint64: chunk `c` is the nodes from `cuts[c]` to `cuts[c + 1]`
+    batch_chunks: int
+    call_chunks: int  # between two returns to Python
+    moves: np.ndarray  # MOVE: chunk `c` lists its own from `cuts[c]` on
+    proposed: np.ndarray  # uint64, per chunk: how many
+    unrest: Unrest
     changed: np.ndarray  # int32, per community: the last batch that changed it
-    slack: np.ndarray  # float32, per node: what its best move would cost, but for the size of its community
-    due: np.ndarray  # bool, per node: whether it goes into the queue
-    batch: np.ndarray  # one int64: the number of the present batch
+    batch: np.ndarray  # one int32: the number of the present batch
 
 
-@kernel
-def fill_queue(
-    objective: Objective,
-    level: Level,
-    partition: Partition,
-    sweep: Sweep,
-    order: np.ndarray,
-    chunk_cost: int,
-    repriced: bool,
-) -> int:
-    """Queue, in `order`, the nodes woken since their last visit or now priced out. Return the number of chunks."""
-    due, nodes = sweep.due, np.uint64(len(order))
-    for node in range(nodes):
-        due[node] = False
-    for thread in range(len(sweep.woken)):
-        for node in range(nodes):
-            due[node] |= sweep.woken[thread, node] >= sweep.visited[node]
-    for node in range(nodes if repriced else np.uint64(0)):
-        count = partition.sums.rows[partition.labels[node], COUNT]
-        if count > objective.cap:
-            due[node] |= sweep.slack[node] + size_change(objective, count, -level.nodes.rows[node, COUNT]) < 0
-    waiting = np.uint64(0)
-    for node in order:
-        sweep.queue[waiting] = node
-        waiting += np.uint64(due[node])
-    chunks, cost = 0, np.int64(0)
-    for place in range(np.int64(waiting)):
-        node = sweep.queue[place]
-        cost += np.int64(level.indptr[node + np.uint32(1)] - level.indptr[node]) + VISIT_COST
-        if cost >= chunk_cost or place + 1 == waiting:
-            chunks, cost = chunks + 1, np.int64(0)
-            sweep.cuts[chunks] = place + 1
-    return chunks
+def first_sweep(level: Level) -> Sweep:
+    """Every node with a link is due."""
+    nodes, indptr = len(level.nodes), level.indptr.view(np.int64)
+    cost_before = indptr + np.arange(0, VISIT_COST * (nodes + 1), VISIT_COST)
+    batch_cost = min(int(cost_before[-1]) // BATCHES + 1, MOST_BATCH_COST)
+    batch_chunks = min(batch_cost // CHUNK_COST + 1, MOST_BATCH_CHUNKS)
+    cuts = np.append(np.searchsorted(cost_before, np.arange(0, cost_before[-1], batch_cost // batch_chunks)), nodes)
+    threads = min(thread_count(), max(batch_chunks // 2, 1), MOST_THREADS)
+    slack = np.where(indptr[1:] > indptr[:-1], np.float32(-1), np.float32(np.inf))
+    return Sweep(
+        cuts=cuts.astype(np.uint64),
+        batch_chunks=batch_chunks,
+        call_chunks=CALL_COST // batch_cost * batch_chunks,
+        moves=np.empty(nodes, MOVE),
+        proposed=np.empty(len(cuts), np.uint64),
+        unrest=Unrest(slack, np.zeros((threads, 2, nodes), np.uint32), np.zeros(1, np.int64)),
+        changed=np.zeros(2 * nodes, np.int32),
+        batch=np.zeros(1, np.int32),
+    )
+
+
+def move_nodes(plan: Sequence[Objective], level: Level, partition: Partition, sweep: Sweep, space: Workspace) -> None:
+    """Sweep once under each objective of the plan, until few nodes move and, if the price rises, nothing overflows."""
+    chunks, threads, rising = len(sweep.cuts) - 1, len(sweep.unrest.stirs), plan[0] != plan[-1]
+
+    def work(objective: Objective, board: np.ndarray, stop: int, thread: int) -> int:
+        return run_batches(thread, objective, level, partition, sweep, space.scratch, board, stop, rising)
+
+    for objective in plan:
+        moved = 0
+        for first in range(0, chunks, sweep.call_chunks):
+            board = np.zeros(BOARD_SIZE, np.int64)
+            board[CLAIMED] = board[OPEN] = board[DONE] = first
+            stop = min(first + sweep.call_chunks, chunks)
+            try:
+                moved += run_with_helpers(partial(work, objective, board, stop), threads)
+            finally:
+                board[OPEN] = CLOSED  # after Ctrl-C, no other thread may wait on
+        sweep.unrest.parity[0] ^= 1
+        if moved <= SETTLED * len(level.nodes) and not (rising and overflows(objective, partition)):
+            break
+
+
+def overflows(objective: Objective, partition: Partition) -> bool:
+    return bool(partition.communities()["people"].max() > objective.cap)
 
 
 @kernel
@@ -108,7 +116,7 @@ def run_batches(
     scratch: Scratch,
     board: np.ndarray,
     stop: int,
-    batch_chunks: int,
+    repriced: bool,
 ) -> int:
     """Work through the chunks from the board's first to `stop`. Thread 0 leads, and returns how many nodes moved."""
     moved, idle, first = 0, 0, board[DONE] if thread == 0 else 0
@@ -119,13 +127,14 @@ def run_batches(
             return moved
         if chunk < limit:
             if atomic_replace(board, CLAIMED, chunk, chunk + 1):
-                _propose(thread, objective, level, partition, sweep, scratch, sweep.cuts[chunk], sweep.cuts[chunk + 1])
+                _propose(thread, objective, level, partition, sweep, scratch, repriced, chunk, limit)
                 atomic_add(board, DONE, 1)
             idle = 0
         elif thread == 0 and atomic_load(board, DONE) == opened:
-            moved += _apply(objective, level, partition, sweep, sweep.cuts[first], sweep.cuts[opened])
-            first, opened = opened, min(opened + batch_chunks, stop)
-            sweep.batch[0] += opened > first
+            sweep.batch[0] += 1
+            for done in range(first, opened):
+                moved += _apply(objective, level, partition, sweep, done)
+            first, opened = opened, min(opened + sweep.batch_chunks, stop)
             atomic_replace(board, OPEN, limit, opened if opened > first else CLOSED)
         else:
             idle += 1
@@ -141,99 +150,43 @@ def _propose(
     partition: Partition,
     sweep: Sweep,
     scratch: Scratch,
-    start: int,
-    stop: int,
+    repriced: bool,
+    chunk: int,
+    limit: int,
 ) -> None:
-    labels, sums, total = partition.labels, partition.sums, partition.total_exit[0]
-    slope, batch = exit_slope(objective, total), np.int32(sweep.batch[0])
-    end = np.uint64(stop - 1)
-    for place in range(np.uint64(start), np.uint64(stop)):
-        node = sweep.queue[place]
-        if len(labels) > CACHED_NODES:
-            _fetch_ahead(level, partition, sweep, scratch, place, end)
-        first, last = level.indptr[node], level.indptr[node + np.uint32(1)]
-        found = np.uint64(0)
-        for link in range(first, last):
-            found = add_weight(scratch, found, labels[level.indices[link]], link_weight(level, link))
-        own, mover = labels[node], sums_of(objective, level.nodes, node)
-        own_weight = scratch.weights[own]
-        cost, target, weight = best_join(objective, sums, scratch, found, mover, own, total, slope)
-        alone = level.nodes.rows[node, TERM] + exit_cost(objective, total, slope, objective.exit_per_link * own_weight)
-        alone += size_cost(objective, mover.people)
-        if alone < cost and sums.rows[own, COUNT] > mover.people:
-            cost, target, weight = alone, np.uint32(partition.spare + node), np.float32(0)
-        cost += term_with(objective, sums, own, mover, own_weight, -1.0) - sums.rows[own, TERM]
-        leaves = cost + size_change(objective, sums.rows[own, COUNT], -mover.people) < -LEAST_GAIN * mover.exit
-        sweep.slack[node] = max(-cost, 0.0) if leaves else cost
-        if leaves and target != own:
-            sweep.weights[place, 0], sweep.weights[place, 1] = own_weight, weight
-            for link in range(first, last):
-                neighbour = level.indices[link]
-                before = sweep.woken[thread, neighbour]
-                sweep.woken[thread, neighbour] = before if labels[neighbour] == target else batch
-        else:
-            target = _STAYS
-        sweep.targets[place] = target
+    first, last = sweep.cuts[chunk], sweep.cuts[chunk + 1]
+    moves = sweep.moves[first:last]
+    count = list_due(objective, level, partition, sweep.unrest, repriced, first, last, moves)
+    count = keep_tempted(objective, level, partition, sweep.unrest.slack, scratch, moves[:count])
+    count = keep_gaining(objective, level, partition, moves[:count])
+    stir_neighbours(thread, level, partition.labels, sweep.unrest, moves[:count], sweep.cuts[limit])
+    sweep.proposed[chunk] = count
 
 
 @step
-def _fetch_ahead(
-    level: Level, partition: Partition, sweep: Sweep, scratch: Scratch, place: np.uint64, end: np.uint64
-) -> None:
-    """Start loading what the next few visits will read, each a step further along its chain of look-ups."""
-    node = sweep.queue[min(place + np.uint64(7), end)]
-    prefetch(level.indptr, node)
-    prefetch(level.nodes.rows, node)
-    prefetch(partition.labels, node)
-    node = sweep.queue[min(place + np.uint64(4), end)]
-    prefetch(level.indices, level.indptr[node])
-    prefetch(partition.sums.rows, partition.labels[node])
-    node = sweep.queue[min(place + np.uint64(2), end)]
-    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
-        prefetch(partition.labels, level.indices[link])
-    node = sweep.queue[min(place + np.uint64(1), end)]
-    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
-        label = partition.labels[level.indices[link]]
-        prefetch(partition.sums.rows, label)
-        prefetch(scratch.weights, label)
-
-
-@step
-def _apply(objective: Objective, level: Level, partition: Partition, sweep: Sweep, start: int, stop: int) -> int:
+def _apply(objective: Objective, level: Level, partition: Partition, sweep: Sweep, chunk: int) -> int:
     labels, sums, total = partition.labels, partition.sums, partition.total_exit[0]
-    moved, batch = 0, np.int32(sweep.batch[0])
-    for place in range(np.uint64(start), np.uint64(stop)):
-        node, target = sweep.queue[place], sweep.targets[place]
-        sweep.visited[node] = batch
-        ahead = min(place + np.uint64(6), np.uint64(stop - 1))
-        if sweep.targets[ahead] != _STAYS:
-            prefetch(sums.rows, sweep.targets[ahead])
-            prefetch(sweep.changed, sweep.targets[ahead])
-            prefetch(sums.rows, labels[sweep.queue[ahead]])
-            prefetch(level.nodes.rows, sweep.queue[ahead])
-        if target == _STAYS:
+    moved, batch = 0, sweep.batch[0]
+    for place in range(sweep.cuts[chunk], sweep.cuts[chunk] + sweep.proposed[chunk]):
+        move = sweep.moves[place]
+        node, own_weight, weight = move.node, move.own_weight, move.weight
+        own, mover = labels[node], level.nodes[node]
+        target = np.uint32(partition.used[0]) if move.target == ALONE else move.target
+        if target == len(sums):  # no row is spare
             continue
-        own, mover = labels[node], sums_of(objective, level.nodes, node)
-        own_weight, weight = sweep.weights[place, 0], sweep.weights[place, 1]
-        # The proposal's weights still hold unless a node has entered or left one of the two communities.
-        stale = sweep.changed[own] == batch or sweep.changed[target] == batch or weight == 0
-        if stale:
+        # The proposal still holds unless a node has entered or left one of the two communities.
+        if sweep.changed[own] == batch or sweep.changed[target] == batch:
             own_weight, weight = weights_into(level, labels, node, own, target)
-        left = term_with(objective, sums, own, mover, own_weight, -1.0)
-        joined = term_with(objective, sums, target, mover, weight, 1.0)
-        change = objective.exit_per_link * (np.float64(own_weight) - weight)
-        if stale:
-            cost = left - sums.rows[own, TERM] + joined - sums.rows[target, TERM]
-            cost += exit_cost(objective, total, exit_slope(objective, total), change)
-            cost += size_change(objective, sums.rows[own, COUNT], -mover.people)
-            cost += size_change(objective, sums.rows[target, COUNT], mover.people)
-            if cost >= -LEAST_GAIN * mover.exit or sums.rows[target, COUNT] + mover.people > objective.limit:
-                sweep.woken[0, node] = batch
+            cost = leave_cost(objective, sums[own], mover, own_weight)
+            cost += join_cost(objective, sums[target], mover, own_weight, weight, total, exit_slope(objective, total))
+            if cost >= -LEAST_GAIN * mover.exit or sums[target].people + mover.people > objective.limit:
+                sweep.unrest.slack[node] = -1
                 continue
-        shift(objective, sums, own, mover, own_weight, -1.0, left)
-        shift(objective, sums, target, mover, weight, 1.0, joined)
+        shift(objective, sums[own], mover, own_weight, -1.0)
+        shift(objective, sums[target], mover, weight, 1.0)
         labels[node], sweep.changed[own], sweep.changed[target] = target, batch, batch
-        total += change
+        partition.used[0] += move.target == ALONE
+        total += objective.exit_per_link * (np.float64(own_weight) - weight)
         moved += 1
     partition.total_exit[0] = total
     return moved

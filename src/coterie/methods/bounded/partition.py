@@ -4,14 +4,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from coterie.core.csr import Graph, rows_of, strengths
-from coterie.core.pairs import graph_of_rows
+from coterie.core.csr import Graph, strengths
 from coterie.core.sizes import Size
 from coterie.errors import require
-from coterie.methods.bounded.objective import COUNT, EXIT, FLOW, CommunitySums, Level, Objective
-from coterie.methods.bounded.pagerank import walk_flows
+from coterie.methods.bounded.objective import Objective
+from coterie.methods.bounded.people_level import directed_ties, people_level, undirected_ties
 from coterie.methods.bounded.schedule import Hierarchy, optimise
-from coterie.methods.bounded.tuning import ROUNDS, UNCAPPED_ROUNDS
+from coterie.methods.bounded.tuning import LINK_NATS, ROUNDS, UNCAPPED_ROUNDS
 
 ObjectiveName = Literal["flow", "modularity"]
 
@@ -58,12 +57,12 @@ def hierarchy(
     # Weights are scaled to a mean of 1, which changes no objective and fits them into 32 bits.
     strength, outside_exit = float(len(graph.indices)), 0.0
     if directed:
-        level = directed_level(graph, map_equation, time)
+        ties = directed_ties(graph, map_equation, time)
     else:
         scale = strength / graph.weights.sum() if len(graph.weights) else 1.0
-        level = undirected_level(graph, scale, time, strengths(graph) if totals is None else totals.strengths)
+        ties = undirected_ties(graph, scale, time, strengths(graph) if totals is None else totals.strengths)
         if self_weights is not None:
-            level.nodes.rows[:, FLOW] += 2 * scale * self_weights
+            ties.flows[:] += 2 * scale * self_weights
             strength += 2 * scale * self_weights.sum()
         if totals is not None:
             strength, outside_exit = totals.strength * scale, totals.outside_exit * scale * time
@@ -72,6 +71,7 @@ def hierarchy(
         map_equation=map_equation,
         directed=directed,
         exit_per_link=2 * time,
+        link_price=2 * time * (LINK_NATS if map_equation else 1),
         null_scale=resolution / strength,
         least=float(size.least),
         cap=cap,
@@ -80,31 +80,10 @@ def hierarchy(
     )
     if rounds is None:
         rounds = UNCAPPED_ROUNDS if size.most is None else ROUNDS[name]
-    return optimise(objective, level, rounds, seed, start)
-
-
-def undirected_level(graph: Graph, scale: float, time: float, strengths: np.ndarray) -> Level:
-    """People as nodes, with every weight times `scale`."""
-    rows = np.ones((len(graph.indptr) - 1, 4))
-    rows[:, FLOW] = strengths * scale
-    rows[:, EXIT] = rows[:, FLOW] * time
-    return _with_links(graph, scale, CommunitySums(rows, np.empty(0)))
-
-
-def directed_level(graph: Graph, map_equation: bool, time: float) -> Level:
-    """Direction shows only in what enters and leaves each node; a link inside a community counts alike both ways."""
-    people, links = len(graph.indptr) - 1, len(graph.indices)
-    weights = walk_flows(graph) if map_equation else graph.weights if len(graph.weights) else np.ones(links)
-    weights = weights / weights.sum() * links
-    sources = rows_of(graph.indptr)
-    leaving, entering = np.bincount(sources, weights, people), np.bincount(graph.indices, weights, people)
-    rows = np.empty((people, 4))
-    rows[:, EXIT], rows[:, FLOW], rows[:, COUNT] = leaving * time, entering if map_equation else leaving, 1
-    both_ways = graph_of_rows(sources, graph.indices, weights, people)
-    return _with_links(both_ways, 0.5, CommunitySums(rows, (entering - leaving) * time))
-
-
-def _with_links(graph: Graph, scale: float, nodes: CommunitySums) -> Level:
-    weights = np.multiply(graph.weights, scale, out=np.empty(len(graph.weights), np.float32))
-    np.maximum(weights, 1e-30, out=weights)  # the engine takes a weight of 0 for no link
-    return Level(graph.indptr.view(np.uint64), graph.indices.view(np.uint32), weights, nodes)
+    level, node_of = people_level(ties, seed)
+    del ties  # with direction, it holds a second graph
+    if start is not None:
+        by_person, start = start, np.empty_like(start)
+        start[node_of] = by_person
+    labels, dendrogram = optimise(objective, level, rounds, start)
+    return Hierarchy(labels.take(node_of), [groups.take(node_of) for groups in dendrogram[:1]] + [*dendrogram[1:]])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.core.csr import group_by
+from coterie.methods.bounded.appeal import Scratch, add_weight, favourite, link_weight, weights_into
 from coterie.methods.bounded.connected import (
     Searches,
     degree,
@@ -15,20 +16,7 @@ from coterie.methods.bounded.connected import (
     search,
     split_unconnected,
 )
-from coterie.methods.bounded.objective import (
-    COUNT,
-    FLOW,
-    Level,
-    Objective,
-    Partition,
-    Scratch,
-    add_weight,
-    best_join,
-    exit_slope,
-    link_weight,
-    sums_of,
-    weights_into,
-)
+from coterie.methods.bounded.objective import Level, Objective, Partition
 from coterie.methods.bounded.tuning import FIRST_MINIMUM, LEAST_SEARCH, OWN_CUT, SEARCH_PER_LINK, SHARED_CUT
 from coterie.runtime.budget import map_within_budget, new_budget, spend
 from coterie.runtime.heap import heap_pop, heap_push
@@ -53,7 +41,7 @@ class Taking(NamedTuple):
 def repair(objective: Objective, people: Level, partition: Partition, scratch: Scratch) -> np.ndarray:
     """Each person's community, or -1. What is too small grows, the cheapest ways first."""
     state = split_unconnected(objective, people, partition)
-    labels, sizes, count = partition.labels, partition.sums.rows[:, COUNT], len(partition.labels)
+    labels, sizes, count = partition.labels, partition.communities()["people"], len(partition.labels)
     (donors, frontier), (met, heap) = np.empty((2, count), np.uint32), np.zeros((2, count), np.int64)
     budget = new_budget(LEAST_SEARCH + SEARCH_PER_LINK * len(people.indices))
     taking = Taking(np.zeros(count, np.float32), donors, frontier, met, heap, budget, np.zeros(1, np.int64))
@@ -79,7 +67,7 @@ def repair(objective: Objective, people: Level, partition: Partition, scratch: S
 
 def _founders(partition: Partition, least: float) -> np.ndarray:
     """A member of each community below `least`, of the largest first."""
-    labels, sizes = partition.labels, partition.sums.rows[:, COUNT]
+    labels, sizes = partition.labels, partition.communities()["people"]
     small = np.flatnonzero((sizes < least).take(labels))
     starts, places = group_by(labels[small], len(sizes))
     founders = small[places[starts[np.flatnonzero(np.diff(starts))]]]
@@ -121,12 +109,12 @@ def _grow_small(
     A group merges into its best neighbour with room. Where none has room it takes their adjacent members, while the
     weight so cut is within `own_cut` times its own, or else within what all have left of `shared_cut`.
     """
-    labels, rows = partition.labels, partition.sums.rows
+    labels, sums = partition.labels, partition.sums
     for founder in founders:
-        while rows[labels[founder], COUNT] < objective.least:
+        while sums[labels[founder]].people < objective.least:
             size = own_group(level, partition, state, founder)
             if not _merge(objective, level, partition, state, scratch, size):
-                free = own_cut * rows[labels[founder], FLOW]
+                free = own_cut * sums[labels[founder]].flow
                 cut = _take_enough(objective, level, partition, state, taking, size, free + shared_cut)
                 shared_cut -= max(cut - free, 0.0)
                 break
@@ -136,15 +124,14 @@ def _grow_small(
 def _merge(
     objective: Objective, level: Level, partition: Partition, state: Searches, scratch: Scratch, size: int
 ) -> bool:
-    own, total, found = partition.labels[state.group[0]], partition.total_exit[0], np.uint64(0)
+    own, found = partition.labels[state.group[0]], np.uint64(0)
     scratch.weights[own] = 1  # inner links are never found
     for place in range(size):
         member = state.group[place]
         for link in range(level.indptr[member], level.indptr[member + np.uint32(1)]):
             found = add_weight(scratch, found, partition.labels[level.indices[link]], link_weight(level, link))
     scratch.weights[own] = 0
-    mover = sums_of(objective, partition.sums, own)
-    target = best_join(objective, partition.sums, scratch, found, mover, own, total, exit_slope(objective, total))[1]
+    target = favourite(objective, partition.sums, scratch, found, partition.sums[own], own)[0]
     for place in range(size if target != own else 0):
         relocate(objective, level, partition, state.group[place], target)
     return target != own
@@ -195,7 +182,7 @@ def _take_enough(
 
 @step
 def _can_give(objective: Objective, partition: Partition, donor: np.uint32, own: np.uint32) -> bool:
-    return donor != own and partition.sums.rows[donor, COUNT] > objective.least
+    return donor != own and partition.sums[donor].people > objective.least
 
 
 @step
@@ -210,7 +197,7 @@ def _take(
 ) -> int:
     """Move a person into the group, with whoever hangs on them alone, if the bounds allow. Return the group's size."""
     labels, own, donor = partition.labels, partition.labels[state.group[0]], partition.labels[person]
-    members = np.int64(partition.sums.rows[donor, COUNT])
+    members = np.int64(partition.sums[donor].people)
     spare, read = holds_without(level, labels, state, person)
     mark = new_mark(state)
     state.seen[person], state.reached[0] = mark, person

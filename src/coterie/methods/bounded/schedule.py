@@ -3,7 +3,8 @@
 A hard cap freezes a community the moment it fills, with whoever came first. So the cap starts soft: a community may
 overflow, at a price. The price then rises until none does, which sends the loosest members away first.
 
-`objective` says what is minimised, `local_moves` how threads share a sweep, and `tuning` holds the constants.
+`objective` says what is minimised, `proposals` how a node finds its move, `local_moves` how threads share a sweep, and
+`tuning` holds the constants.
 """
 
 from collections.abc import Sequence
@@ -12,19 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.methods.bounded import tuning
+from coterie.methods.bounded.appeal import Workspace
 from coterie.methods.bounded.levels import (
-    Workspace,
     compacted,
     everyone_alone,
     given_partition,
     merged_level,
-    move_nodes,
-    overflows,
     refined_groups,
     relabelled,
-    visiting_order,
 )
-from coterie.methods.bounded.objective import FLOW, Level, Objective, Partition, fill_terms
+from coterie.methods.bounded.local_moves import first_sweep, move_nodes, overflows
+from coterie.methods.bounded.objective import Level, Objective, Partition
 from coterie.methods.bounded.repair import repair
 
 
@@ -45,75 +44,73 @@ class Hierarchy(NamedTuple):
         return [*levels, self.labels]
 
 
-def optimise(objective: Objective, people: Level, rounds: int, seed: int, start: np.ndarray | None = None) -> Hierarchy:
+def optimise(objective: Objective, people: Level, rounds: int, start: np.ndarray | None = None) -> Hierarchy:
     """Communities that are connected and within the bounds, from the labels `start` or from everyone alone.
 
     Weights must have a mean near 1. `rounds` is the number of Leiden rounds that polish the first result.
     """
-    engine = Engine(people, seed)
-    fill_terms(objective, people.nodes)
+    engine = Engine(people)
     partition = everyone_alone(objective, people) if start is None else given_partition(objective, people, start)
 
-    link = objective.exit_per_link * (tuning.LINK_NATS if objective.map_equation else 1)
-    overflow = tuning.OVERFLOW_PENALTY * link * float(people.nodes.rows[:, FLOW].mean()) / objective.cap
-    undersize = tuning.UNDERSIZE_PENALTY * link
+    overflow = tuning.OVERFLOW_PENALTY * objective.link_price * float(people.nodes["flow"].mean()) / objective.cap
+    crumb = tuning.FLOW_UNDERSIZE_PENALTY if objective.map_equation else tuning.MODULARITY_UNDERSIZE_PENALTY
+    undersize = crumb * objective.link_price
     soft = objective._replace(limit=tuning.SOFT_LIMIT * objective.cap, overflow_penalty=overflow)
     hard = objective._replace(overflow_penalty=overflow, undersize_penalty=undersize)
     # Crumbs have no price at first: it would blur who belongs with whom, and cycle a celebrity's followers through
     # the room above the cap.
-    partition = engine.optimise_levels([soft, hard], partition, refining=False)
+    engine.move_people(soft, partition)
+    partition = engine.optimise_levels(soft, partition, refining=False)
     partition = engine.enforce_cap(soft._replace(undersize_penalty=undersize), partition)
-    partition = engine.optimise_levels([hard], partition, refining=rounds > 0, settled=True)
-    for _ in range(1, rounds):
-        partition = engine.optimise_levels([hard], partition, refining=True)
+    if not rounds:
+        partition = engine.optimise_levels(hard, partition, refining=False)
+    for _ in range(rounds):
+        partition = engine.optimise_levels(hard, partition, refining=True)
+        engine.move_people(hard, partition)
     return Hierarchy(repair(hard, people, partition, engine.space.scratch), engine.dendrogram)
 
 
 class Engine:
-    """Each step takes a partition of the people and returns a better one."""
+    """Each step improves a partition of the people."""
 
-    def __init__(self, people: Level, seed: int) -> None:
+    def __init__(self, people: Level) -> None:
         self.people = people
-        self.random = np.random.default_rng(seed)
-        self.space = Workspace(len(people.nodes.rows))
-        self.order = visiting_order(people, self.random)
+        self.space = Workspace(len(people.nodes))
+        self.sweep = first_sweep(people)
         self.dendrogram: list[np.ndarray] = []
 
-    def optimise_levels(
-        self, stages: list[Objective], partition: Partition, *, refining: bool, settled: bool = False
-    ) -> Partition:
-        """Move nodes, merge communities (or their refined groups) into nodes, and repeat until few merge.
+    def move_people(self, objective: Objective, partition: Partition) -> None:
+        move_nodes([objective] * tuning.MOST_SWEEPS, self.people, partition, self.sweep, self.space)
 
-        It then goes on under the next of the `stages`. If people have just `settled`, moving starts a level up.
-        """
-        level, order, self.dendrogram = self.people, self.order, []
-        while stages:
-            if self.dendrogram or not settled:
-                move_nodes([stages[0]] * tuning.MOST_SWEEPS, level, partition, order, self.space)
+    def optimise_levels(self, objective: Objective, partition: Partition, *, refining: bool) -> Partition:
+        """Merge communities (or their refined groups) into nodes, move those, and repeat until few merge."""
+        level, self.dendrogram = self.people, []
+        while True:
             if refining:
-                groups, sums = refined_groups(stages[0], level, partition, order, self.space)
+                groups, sums = refined_groups(objective, level, partition, self.space)
             else:
-                groups, sums = compacted(partition.labels, partition.sums)
-            if len(groups) - len(sums.rows) <= tuning.SETTLED * len(groups):
-                stages = stages[1:]
-                continue
-            labels = np.empty(len(sums.rows), np.uint32)
+                groups, sums = compacted(partition.labels, partition.communities())
+            linked = np.count_nonzero(level.indptr[1:] > level.indptr[:-1]) if self.dendrogram else 0
+            if len(groups) - len(sums) <= tuning.FEW_MERGES * linked:
+                break
+            labels = np.empty(len(sums), np.uint32)
             labels[groups] = partition.labels
             level, partition = merged_level(level, groups, sums, self.space), relabelled(partition, labels)
-            order = visiting_order(level, self.random)
+            move_nodes([objective] * tuning.MOST_SWEEPS, level, partition, first_sweep(level), self.space)
             self.dendrogram.append(groups)
         labels = partition.labels
         for groups in reversed(self.dendrogram):
             labels = labels.take(groups)
+        self.sweep.unrest.slack[:] -= tuning.MERGE_STIR * self.people.nodes["flow"]
         return relabelled(partition, labels)
 
     def enforce_cap(self, objective: Objective, partition: Partition) -> Partition:
         """Move people while the price of overflowing doubles, until the cap holds."""
         while True:
-            prices = [objective.overflow_penalty * 2**sweep for sweep in range(1, tuning.MOST_SWEEPS)]
+            prices = [objective.overflow_penalty * 2**sweep for sweep in range(1, tuning.MOST_PRICES)]
             plan = [objective._replace(overflow_penalty=price) for price in prices]
             plan[tuning.SOFT_SWEEPS :] = [step._replace(limit=objective.cap) for step in plan[tuning.SOFT_SWEEPS :]]
-            move_nodes(plan, self.people, partition, self.order, self.space)
-            partition, objective = relabelled(partition, partition.labels), plan[-1]
+            move_nodes(plan, self.people, partition, self.sweep, self.space)
             if not overflows(objective, partition):
                 return partition
+            partition, objective = relabelled(partition, partition.labels), plan[-1]
