@@ -31,7 +31,7 @@ from coterie.writers.communities import write_communities
 from coterie.writers.tables import write_table
 
 _KIND = "coterie study"
-_LIBRARIES = ("igraph", "numba", "numpy", "polars", "scipy")
+_LIBRARIES = ("igraph", "numba", "numpy", "polars", "scikit-learn", "scipy")
 _SAVED: dict[str, Any] = {"status": str, "reason": str, "seconds": int | float | None, "cause": str | None}
 _SAVED |= {"limit": int | float | None, "notes": list, "scores": dict, "themes": dict}
 _OUTPUTS = ("*.json", "*.csv", "*.html", "runs", "communities", "figures", "runs/*", "communities/*", "figures/*")

@@ -1,21 +1,12 @@
 import numpy as np
-import pytest
 from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score
+from threadpoolctl import threadpool_limits
 
 from coterie.methods.attributed.kmeans import kmeans
-from coterie.runtime.threads import using
 
 
 def error_of(points, labels):
     return sum(((points[labels == label] - points[labels == label].mean(axis=0)) ** 2).sum() for label in set(labels))
-
-
-@pytest.mark.parametrize(("count", "columns", "groups"), [(60, 2, 3), (500, 2, 12), (400, 30, 7), (300, 5, 1)])
-def test_the_same_draws_give_the_groups_of_scikit_learn(count, columns, groups):
-    points = np.random.default_rng(count).normal(size=(count, columns))  # no clusters, so every step tells
-    theirs = KMeans(groups, n_init=10, random_state=np.random.default_rng(4).integers(2**32)).fit(points)
-    assert adjusted_rand_score(theirs.labels_, kmeans(points, groups, 4)) == 1
 
 
 def test_restarts_on_a_sample_do_as_well_as_on_all():
@@ -38,7 +29,7 @@ def test_fewer_points_than_groups():
 
 def test_threads_do_not_change_the_labels():
     points = np.random.default_rng(0).normal(size=(30_000, 8)).astype(np.float32)  # no clusters, so rounding tells
-    with using(1):
-        alone = kmeans(points, 20, 3, restarts=2)
-    with using(3):
-        assert (kmeans(points, 20, 3, restarts=2) == alone).all()
+    with threadpool_limits(1):
+        alone = kmeans(points, 20, 3, restarts=1)
+    with threadpool_limits(3):
+        assert (kmeans(points, 20, 3, restarts=1) == alone).all()

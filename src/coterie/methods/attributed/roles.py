@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from coterie.core.csr import Graph
 from coterie.methods.attributed.group_count import MOST_GROUPS, Groups, best_count
@@ -26,8 +25,7 @@ def split_by_roles(
     spread = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), 1)
     points = (points - points.mean(axis=0)) / spread
     counts = [groups] if isinstance(groups, int) else range(min(2, len(points)), min(len(points), MOST_GROUPS) + 1)
-    with threadpool_limits(1, "blas"):
-        best, labels, scores = best_count(
-            counts, lambda count: to_people(kmeans(points, count, seed)), partial(partition_modularity, graph)
-        )
+    best, labels, scores = best_count(
+        counts, lambda count: to_people(kmeans(points, count, seed)), partial(partition_modularity, graph)
+    )
     return labels, {"groups": best, "modularity_by_groups": {str(count): score for count, score in scores.items()}}
