@@ -1,19 +1,21 @@
 """One network on a cluster of worker processes on loopback: quality, memory, CPU time and traffic."""
 
-import logging
+import os
 import resource
+import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 import psutil
-from distributed import Client, LocalCluster
+from distributed import Client
 from sklearn.metrics import adjusted_rand_score
 
 import coterie
@@ -30,19 +32,17 @@ PROJECTED = 2e9
 
 @contextmanager
 def cluster(gibibytes: float, scratch: Path) -> Iterator[Client]:
-    with (
-        LocalCluster(
-            host="127.0.0.1",
-            n_workers=WORKERS,
-            threads_per_worker=1,
-            memory_limit=int(gibibytes * 2**30),
-            local_directory=scratch,
-            dashboard_address=None,
-            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-            silence_logs=logging.CRITICAL,
-        ) as started,
-        Client(started, set_as_default=False) as client,
-    ):
+    """As the manual starts one: the scheduler and each worker are processes of their own."""
+    contact = scratch / "scheduler.json"
+    loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    workers = ["--nworkers", WORKERS, "--nthreads", 1, "--memory-limit", int(gibibytes * 2**30)]
+    quiet = os.environ | {"DASK_LOGGING__DISTRIBUTED": "error"}
+    with ExitStack() as stack:
+        for call in (["scheduler", "--port", 0], ["worker", *workers, "--local-directory", scratch]):
+            call = [sys.executable, "-m", "dask", *map(str, call), *loopback, "--scheduler-file", str(contact)]
+            stack.callback(stack.enter_context(subprocess.Popen(call, env=quiet)).terminate)
+        client = stack.enter_context(Client(scheduler_file=contact, set_as_default=False))
+        client.wait_for_workers(WORKERS, timeout=120)
         yield client
 
 
@@ -50,21 +50,28 @@ def ids_of(people: np.ndarray) -> np.ndarray:
     return FIRST_ID + people * ID_STEP % IDS
 
 
-def write_planted(folder: Path, links: int) -> np.ndarray:
-    """Write Parquet parts, each with links from all over the network, and return where each group starts."""
-    people, random = links // LINKS_PER_PERSON, np.random.default_rng(0)
-    starts = np.cumsum([0, *random.integers(*SIZES, people // SIZES[0], endpoint=True)])
-    starts = np.append(starts[starts <= people - SIZES[0]], people)
-    group = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
-    folder.mkdir()
-    for part in range(parts := -(-people // PART_PEOPLE)):
-        sources = random.integers(people, size=links // parts)
-        first, last = starts[group[sources]], starts[group[sources] + 1]
-        mate = first + (sources - first + random.integers(1, last - first)) % (last - first)
-        targets = np.where(random.random(len(mate)) < MIXING, random.integers(people, size=len(mate)), mate)
-        rows = pl.DataFrame({"source": ids_of(sources), "target": ids_of(targets)})
-        rows.write_parquet(folder / f"part-{part:04}.parquet")
-    return starts
+def group_starts(links: int) -> np.ndarray:
+    """The first person of each planted group, and then the number of people."""
+    people = links // LINKS_PER_PERSON
+    starts = np.cumsum([0, *np.random.default_rng(0).integers(*SIZES, people // SIZES[0], endpoint=True)])
+    return np.append(starts[starts <= people - SIZES[0]], people)
+
+
+def planted_parts(store: Path, links: int) -> Path:
+    """The pattern of Parquet parts, each with links from all over the network. Those in the store are used again."""
+    if not (folder := store / f"{links}-links").exists():
+        starts, random = group_starts(links), np.random.default_rng(1)
+        people, group = starts[-1], np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+        (unfinished := store / "unfinished" / folder.name).mkdir(parents=True, exist_ok=True)
+        for part in range(parts := -(-people // PART_PEOPLE)):
+            sources = random.integers(people, size=links // parts)
+            first, last = starts[group[sources]], starts[group[sources] + 1]
+            mate = first + (sources - first + random.integers(1, last - first)) % (last - first)
+            targets = np.where(random.random(len(mate)) < MIXING, random.integers(people, size=len(mate)), mate)
+            rows = pl.DataFrame({"source": ids_of(sources), "target": ids_of(targets)})
+            rows.write_parquet(unfinished / f"part-{part:04}.parquet")
+        unfinished.rename(folder)
+    return folder / "*.parquet"
 
 
 def planted_ari(found: coterie.Communities, starts: np.ndarray) -> float:
@@ -75,22 +82,23 @@ def planted_ari(found: coterie.Communities, starts: np.ndarray) -> float:
     return adjusted_rand_score(np.searchsorted(starts, person, "right"), labels)
 
 
-def worker_figures(dask_worker) -> tuple[float, int, float]:
-    """CPU seconds, bytes sent, and peak MiB."""
+def worker_figures(dask_worker) -> tuple[int, float]:
+    """Bytes sent, and peak MiB."""
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     if (status := Path("/proc/self/status")).exists():  # the other figure starts from the parent's
         peak = int(status.read_text().partition("VmHWM:")[2].split()[0]) / 2**10
-    return time.process_time(), dask_worker.transfer_outgoing_bytes_total, peak
+    return dask_worker.transfer_outgoing_bytes_total, peak
 
 
 @contextmanager
-def watching_memory() -> Iterator[list[float]]:
-    """Yield a list that gains this process's MiB every few milliseconds."""
-    seen, stop, process = [0.0], threading.Event(), psutil.Process()
+def watching_memory(client: Client) -> Iterator[list[list[float]]]:
+    """Yield a list that gains the MiB of this process and of the scheduler every few milliseconds."""
+    processes = psutil.Process(), psutil.Process(client.run_on_scheduler(os.getpid))
+    seen, stop = [], threading.Event()
 
     def watch() -> None:
-        while not stop.wait(0.05):
-            seen.append(process.memory_info().rss / 2**20)
+        while not seen or not stop.wait(0.02):
+            seen.append([process.memory_info().rss / 2**20 for process in processes])
 
     threading.Thread(target=watch, daemon=True).start()
     try:
@@ -99,79 +107,86 @@ def watching_memory() -> Iterator[list[float]]:
         stop.set()
 
 
+@contextmanager
+def cpu_seconds(client: Client) -> Iterator[list[float]]:
+    """Yield a list that gains the CPU seconds of the workers, and those of this process and the scheduler."""
+    seconds: list[float] = []
+    workers, own = client.run(time.process_time), time.process_time() + client.run_on_scheduler(time.process_time)
+    yield seconds
+    seconds += [sum(now - workers.get(worker, 0) for worker, now in client.run(time.process_time).items())]
+    seconds += [time.process_time() + client.run_on_scheduler(time.process_time) - own]
+
+
+def on_one_machine(*arguments: Any, **options: Any) -> tuple[coterie.Communities, float]:
+    """The result on one thread, and its CPU seconds, reading included."""
+    start = time.process_time()
+    return coterie.detect(*arguments, threads=1, **options), time.process_time() - start
+
+
 def quality(data: Path, scratch: Path, shards: int) -> list[tuple]:
-    rows, goals = [], []
+    rows = []
     with cluster(2, scratch) as client:
         for name in NETWORKS:
             folder, _, links = name.partition(":")
             path, links = next((data / folder).glob("edges.*")), links or "any"
             network = coterie.read(path, links=links)
+            if not rows:  # imports and kernels
+                coterie.detect(path, links=links, scheduler=client), coterie.detect(network)
             for method in ("flow", "modularity"):
-                found = coterie.detect(path, method, links=links, scheduler=client, shards=shards)
-                spread, alone = (coterie.score(network, each) for each in (found, coterie.detect(network, method)))
-                shares = [spread[score] / alone[score] for score in ("desirable_modularity", "coverage")]
-                rows.append((name, method, found.choices["rounds"], *shares))
-    columns = ("network", "method", "rounds", "desirable modularity", "coverage")
-    table(f"At {shards} shards, as shares of one machine's", columns, rows)
-    for at in (3, 4):
-        goals.append((f"least share of one machine's {columns[at]}", min(row[at] for row in rows), ">=", 0.98))
-    return goals
+                with cpu_seconds(client) as cpu:
+                    found = coterie.detect(path, method, links=links, scheduler=client, shards=shards)
+                alone, alone_cpu = on_one_machine(path, method, links=links)
+                scores = [coterie.score(network, each) for each in (found, alone)]
+                shares = [scores[0][score] / scores[1][score] for score in ("desirable_modularity", "coverage")]
+                per_link = 1e6 * sum(cpu) / network.edge_count
+                rows.append((name, method, found.choices["rounds"], *shares, sum(cpu) / alone_cpu, per_link))
+    columns = ("network", "method", "rounds", "desirable modularity", "coverage", "CPU time", "CPU µs per link")
+    table(f"At {shards} shards; all but the last column over one machine's", columns, rows)
+    return [(f"least share of one machine's {columns[at]}", min(row[at] for row in rows), ">=", 0.98) for at in (3, 4)]
 
 
-def scale(scratch: Path, millions: int, gibibytes: float) -> list[tuple]:
-    """The caller's figures include the scheduler, which runs in its process."""
+def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[tuple]:
     links, compared = millions * 10**6, min(millions, 60) * 10**6
-    starts = write_planted(scratch / "parts", links)
-    write_planted(scratch / "warm", 10**5)
+    parts, warm = planted_parts(store, links), planted_parts(store, 10**5)
     with cluster(gibibytes, scratch) as client:
-        coterie.detect(scratch / "warm" / "*", scheduler=client)  # imports and kernels
-        before, cpu, wall = client.run(worker_figures), time.process_time(), time.perf_counter()
-        with watching_memory() as caller:
-            found = coterie.detect(scratch / "parts" / "*", scheduler=client)
-        after, cpu, wall = client.run(worker_figures), time.process_time() - cpu, time.perf_counter() - wall
-    lost = len(before.keys() - after.keys())
-    used = (np.subtract(after[worker], before.get(worker, 0)) for worker in after)
-    (worked, traffic, _), peak = sum(used), max(figures[2] for figures in after.values())
-    ari, shards, rounds, people = (
-        planted_ari(found, starts),
-        found.choices["shards"],
-        found.choices["rounds"],
-        starts[-1],
-    )
-    del found
-
-    same = "parts" if compared == links else "compared"
-    if compared < links:
-        write_planted(scratch / same, compared)
-    coterie.detect(scratch / "warm" / "*", threads=1)
-    alone = time.process_time()
-    coterie.detect(scratch / same / "*", threads=1)
-    alone, spread = (time.process_time() - alone) / compared, (cpu + worked) / links
+        coterie.detect(warm, scheduler=client)  # imports and kernels
+        before, wall = client.run(worker_figures), time.perf_counter()
+        with watching_memory(client) as memory, cpu_seconds(client) as cpu:
+            found = coterie.detect(parts, scheduler=client)
+        after, wall = client.run(worker_figures), time.perf_counter() - wall
+    traffic = sum(figures[0] - before.get(worker, [0])[0] for worker, figures in after.items())
+    shards, people, idle, peak = found.choices["shards"], len(found.people), memory[0], np.max(memory, axis=0)
     rows = [
-        ("shards, rounds", f"{shards}, {rounds}"),
+        ("shards, rounds", f"{shards}, {found.choices['rounds']}"),
         ("seconds", wall),
-        ("CPU µs per link, of workers", 1e6 * worked / links),
-        ("CPU µs per link, of caller and scheduler", 1e6 * cpu / links),
-        (f"CPU µs per link, of one machine at {compared:,} links", 1e6 * alone),
-        ("CPU seconds per shard", (cpu + worked) / shards),
+        ("CPU µs per link, of workers", 1e6 * cpu[0] / links),
+        ("CPU µs per link, of caller and scheduler", 1e6 * cpu[1] / links),
+        ("CPU seconds per shard", sum(cpu) / shards),
         ("MiB sent by workers per shard", traffic / shards / 2**20),
-        ("peak MiB of caller and scheduler", round(max(caller))),
+        ("peak MiB of the caller, and when idle", f"{peak[0]:,.0f}, {idle[0]:,.0f}"),
+        ("peak MiB of the scheduler, and when idle", f"{peak[1]:,.0f}, {idle[1]:,.0f}"),
+        ("bytes per person that the caller gained", (peak[0] - idle[0]) * 2**20 / people),
     ]
     table(f"{links:,} links on {WORKERS} workers of {gibibytes:g} GiB", ("what", "measured"), rows)
     times = PROJECTED / links
     rows = [
         ("shards", round(shards * times)),
-        ("CPU hours", spread * PROJECTED / 3600),
+        ("CPU hours", sum(cpu) * times / 3600),
         ("GiB sent by workers", traffic * times / 2**30),
-        ("GiB of caller and scheduler", (caller[1] + (max(caller) - caller[1]) * times) / 2**10),
+        ("GiB of the caller", (idle[0] + (peak[0] - idle[0]) * times) / 2**10),
     ]
-    title = f"PROJECTION, not measured: two billion links among {round(people * times):,} people, if all grows linearly"
+    title = f"PROJECTION, not measured: two billion such links among {round(people * times):,} people, if all is linear"
     table(title, ("what", "projected"), rows)
+    ari = planted_ari(found, group_starts(links))
+    del found
+
+    on_one_machine(warm)
+    alone = on_one_machine(planted_parts(store, compared))[1] / compared
     return [
         (f"ARI at {millions} million links", ari, ">=", 0.99),
-        ("CPU time per link, over one machine's", float(spread / alone), "<=", 5),
-        ("peak MiB of a worker", peak, "<=", 1024 * gibibytes),
-        ("workers lost", lost, "<=", 0),
+        (f"CPU time per link, over one machine's at {compared:,} links", sum(cpu) / links / alone, "<=", 5),
+        ("peak MiB of a worker", max(figures[1] for figures in after.values()), "<=", 1024 * gibibytes),
+        ("workers lost", len(before.keys() - after.keys()), "<=", 0),
     ]
 
 
@@ -179,12 +194,15 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--run", choices=["quality", *RUNS], nargs="+", default=["quality", "small"])
     parser.add_argument("--shards", type=int, default=8, help="of the core networks")
+    parser.add_argument("--parts", type=Path, help="a folder that keeps the generated links for the next run")
     given, goals = parser.parse_args(), []
     for run in given.run:
-        with tempfile.TemporaryDirectory() as scratch:
-            goals += (
-                scale(Path(scratch), *RUNS[run]) if run in RUNS else quality(given.data, Path(scratch), given.shards)
-            )
+        with tempfile.TemporaryDirectory() as folder:
+            scratch = Path(folder)
+            if run in RUNS:
+                goals += scale(given.parts or scratch, scratch, *RUNS[run])
+            else:
+                goals += quality(given.data, scratch, given.shards)
     targets(goals)
 
 

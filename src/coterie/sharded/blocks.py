@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coterie.core.csr import UNWEIGHTED, Graph, group_by, offsets, weight_at
+from coterie.core.csr import UNWEIGHTED, Graph, group_by, offsets, strengths, weight_at
 from coterie.runtime.jit import kernel, step
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -29,18 +29,20 @@ class Rows(NamedTuple):
     """Some consecutive rows of a shard's graph."""
 
     degrees: np.ndarray
+    strengths: np.ndarray  # in the whole network
+    groups: np.ndarray
     indices: np.ndarray
     weights: np.ndarray
 
 
-def pulls_in(block: Block, labels: np.ndarray, discounts: np.ndarray, *, salt: int) -> Pulls:
-    """The best group has the most weight times its discount. `salt` draws how ties fall."""
+def pulls_in(block: Block, labels: np.ndarray, full: np.ndarray, *, discount: float, salt: int) -> Pulls:
+    """The best group has the most weight, times the discount if it is full. `salt` draws how ties fall."""
     graph, people = block.graph, len(block.graph.indptr) - 1
     pulls = Pulls(np.zeros(people), np.full(people, -1, np.int32), np.zeros(people))
     slots = 4 * int(np.diff(graph.indptr).max(initial=1))
     table = np.full(slots, -1, np.int32), np.zeros(slots), np.empty(slots, np.int64)
     own = labels[block.first : block.first + people].copy()
-    _weigh_groups(graph, labels.take(graph.indices), own, discounts, (salt << 32) + block.first, *table, pulls)
+    _weigh_groups(graph, labels.take(graph.indices), own, full, discount, (salt << 32) + block.first, *table, pulls)
     return pulls
 
 
@@ -55,7 +57,8 @@ def _weigh_groups(
     graph: Graph,
     linked: np.ndarray,
     own: np.ndarray,
-    discounts: np.ndarray,
+    full: np.ndarray,
+    discount: float,
     salt: int,
     groups: np.ndarray,
     weights: np.ndarray,
@@ -82,47 +85,52 @@ def _weigh_groups(
             groups[slot], weights[slot] = -1, 0.0
             if group == own[row]:
                 pulls.own[row] = weight
-            elif weight > most and weight * discounts[group] > most:
-                most, pulls.best[row], pulls.weight[row] = weight * discounts[group], group, weight
+            elif weight > most and (pull := weight * discount if full[group] else weight) > most:
+                most, pulls.best[row], pulls.weight[row] = pull, group, weight
 
 
-def inner_links(block: Block, places: np.ndarray, *, starts: np.ndarray, batches: np.ndarray) -> list[list[Rows]]:
+def inner_links(
+    block: Block, groups: np.ndarray, places: np.ndarray, *, starts: np.ndarray, batches: np.ndarray
+) -> list[list[Rows]]:
     """For each shard of each batch, the links within it that this block has.
 
     Shard `s` has the people whose `places` are from `starts[s]` up to the next start, in their own order.
     """
-    graph, people = block.graph, len(block.graph.indptr) - 1
-    shards = np.searchsorted(starts, places[block.first : block.first + people], "right") - 1
+    graph, people = block.graph, slice(block.first, block.first + len(block.graph.indptr) - 1)
+    shards = np.searchsorted(starts, places[people], "right") - 1
     row_starts, rows = group_by(shards, len(starts) - 1)
-    kept = Rows(np.zeros(people, np.int32), np.empty_like(graph.indices), np.empty_like(graph.weights))
-    _keep_inner(graph, places.take(graph.indices), rows, starts[shards], starts[shards + 1], kept)
+    sums = np.zeros(len(rows), np.int32), strengths(graph)[rows], groups[people][rows]
+    kept = Rows(*sums, np.empty_like(graph.indices), np.empty_like(graph.weights))
+    _keep_inner(graph, places, rows, starts[shards], starts[shards + 1], kept)
     spans = zip(pairwise(row_starts), pairwise(offsets(kept.degrees)[row_starts]), strict=True)
     # Copies, or no piece could be spilled before all are.
     pieces = [
-        Rows(kept.degrees[a:b].copy(), kept.indices[c:d].copy(), kept.weights[c:d].copy()) for (a, b), (c, d) in spans
+        Rows(*(each[a:b].copy() for each in kept[:3]), *(each[c:d].copy() for each in kept[3:]))
+        for (a, b), (c, d) in spans
     ]
     return [pieces[first:last] for first, last in pairwise(batches)]
 
 
 @kernel
 def _keep_inner(
-    graph: Graph, linked: np.ndarray, rows: np.ndarray, starts: np.ndarray, stops: np.ndarray, kept: Rows
+    graph: Graph, places: np.ndarray, rows: np.ndarray, starts: np.ndarray, stops: np.ndarray, kept: Rows
 ) -> None:
     count = 0
     for position, row in enumerate(rows):
         before = count
         for link in range(graph.indptr[row], graph.indptr[row + 1]):
-            kept.indices[count] = linked[link] - starts[row]
+            place = places[graph.indices[link]]
+            kept.indices[count] = place - starts[row]
             if len(graph.weights):
                 kept.weights[count] = graph.weights[link]
-            count += (starts[row] <= linked[link]) & (linked[link] < stops[row])
+            count += (starts[row] <= place) & (place < stops[row])
         kept.degrees[position] = count - before
 
 
-def shard_graph(pieces: Sequence[Rows]) -> Graph:
-    """A shard's graph, from what each block has of it."""
-    degrees, indices, weights = (np.concatenate(arrays) for arrays in zip(*pieces, strict=True))
-    return Graph(offsets(degrees), indices, weights)
+def shard_of_pieces(pieces: Sequence[Rows]) -> tuple[Graph, np.ndarray, np.ndarray]:
+    """A shard's graph and its people's strengths and groups, from what each block has of it."""
+    rows = Rows(*map(np.concatenate, zip(*pieces, strict=True)))
+    return Graph(offsets(rows.degrees), rows.indices, rows.weights), rows.strengths, rows.groups
 
 
 def tidied_block(block: Block, kept_before: np.ndarray, *, weighted: bool) -> Block:

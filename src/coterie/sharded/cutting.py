@@ -1,4 +1,4 @@
-"""What the caller decides from a few numbers per person: who changes group, and which groups share a shard."""
+"""Which groups share a shard."""
 
 import heapq
 
@@ -7,55 +7,36 @@ import numpy as np
 from coterie.core.csr import find_root, join
 from coterie.core.pairs import distinct_pairs
 from coterie.runtime.jit import kernel
-from coterie.runtime.threads import run_interruptibly
-from coterie.sharded.blocks import Pulls
 
-_GROWTH = (1 / 256, 1 / 64, 1 / 16, 1 / 4, 1 / 2, 1)  # of a shard's load: the limits within which groups unite
+_GROWTH = (1 / 64, 1 / 8, 1)  # of a shard's load: the limits within which groups unite
 
 
-def moved(labels: np.ndarray, pulls: Pulls, willing: np.ndarray, cap: int) -> np.ndarray:
-    """The labels once the willing have joined their best groups, as far as those have room."""
-    labels, sizes = labels.copy(), np.bincount(labels, minlength=len(labels))
-    movers = np.flatnonzero(willing & (pulls.best >= 0))
-    run_interruptibly(lambda: _move(movers, pulls, labels, sizes, cap), len(movers))
-    return labels
-
-
-@kernel
-def _move(movers: np.ndarray, pulls: Pulls, labels: np.ndarray, sizes: np.ndarray, cap: int) -> None:
-    joined = np.zeros(len(sizes), np.bool_)
-    for person in movers:
-        own, best = labels[person], pulls.best[person]
-        if 0 < sizes[best] < cap and not (joined[own] and pulls.own[person] == 0):  # a loner awaits those who come
-            sizes[own] -= 1
-            sizes[best] += 1
-            labels[person], joined[best] = best, True
-
-
-def shards_of(
-    labels: np.ndarray, wanted: np.ndarray, votes: np.ndarray, loads: np.ndarray, shards: int, limit: float
-) -> np.ndarray:
-    """Each person's shard. A group stays whole, and each person `votes` for it to be with the group `wanted`.
+def shards_of(pairs: tuple[np.ndarray, np.ndarray, np.ndarray], loads: np.ndarray, limit: float) -> np.ndarray:
+    """Each group's shard, or -1 if it has no load. `pairs` are the voting groups, those wanted or -1, and the votes.
 
     Groups unite along the most votes for their size, into ever larger ones up to the load `limit`.
     """
-    number = np.cumsum(np.bincount(labels, minlength=len(labels)) > 0, dtype=np.int32) - 1
-    voters = np.flatnonzero((wanted >= 0) & (votes > 0))
-    group, ends, votes = number[labels], (labels[voters], wanted[voters]), votes[voters]
-    loads, united = np.bincount(group, loads), np.arange(number[-1] + 1, dtype=np.int32)
-    number = np.maximum(number, 0)
+    loads, loaded = loads.copy(), np.append(loads > 0, False)
+    kept = loaded[pairs[0]] & loaded[pairs[1]]
+    firsts, seconds, votes = (column[kept] for column in pairs)
+    united = number = np.arange(len(loads), dtype=np.int32)
     for share in _GROWTH:
-        pairs, _ = distinct_pairs(*ends, votes, number)
-        ends = (pairs.keys >> 32).astype(np.int32), ((pairs.keys & 0xFFFFFFFF) >> 1).astype(np.int32)
-        votes = pairs.weights.ravel()
-        order = np.argsort(-votes / np.minimum(loads[ends[0]], loads[ends[1]]), kind="stable")
-        number = _united(ends[0][order], ends[1][order], loads, share * limit)
+        firsts, seconds, votes = _summed(firsts, seconds, votes, number)
+        order = np.argsort(-votes / np.minimum(loads[firsts], loads[seconds]), kind="stable")
+        number = _united(firsts[order], seconds[order], loads, share * limit)
         united = number[united]
+        del order
     roots = np.flatnonzero(loads)
     roots = roots[np.argsort(-loads[roots], kind="stable")]
-    shard = np.empty(len(loads), np.int32)
-    shard[roots] = _packed(loads[roots], shards)
-    return shard[united][group]
+    shard = np.full(len(loads), -1, np.int32)
+    shard[roots] = _packed(loads[roots], int(np.ceil(loads.sum() / limit * (1 - 1e-9))))  # not one more for rounding
+    return shard[united]
+
+
+def _summed(firsts: np.ndarray, seconds: np.ndarray, votes: np.ndarray, number: np.ndarray) -> list[np.ndarray]:
+    """Each pair once, with its groups renumbered."""
+    keys, _, votes = distinct_pairs(firsts, seconds, votes, number)[0]
+    return [(keys >> 32).astype(np.int32), (keys.astype(np.uint32) >> 1).view(np.int32), votes.ravel()]
 
 
 @kernel

@@ -49,8 +49,8 @@ def detect_on_cluster(data: Any, method: str, options: Mapping[str, Any], schedu
         labels, attached, rounds = np.empty(0, np.int32), np.empty(0, np.int32), 0
         if people := len(network.people):
             engine = {option: own[option] for option in ("size", "resolution", "seed")}
-            arrays = network.degrees, network.strengths
-            search = ShardedSearch(stages, network.blocks, *arrays, shards=shards, name=name, **engine)
+            totals = network.degrees, network.strength
+            search = ShardedSearch(stages, network.blocks, *totals, shards=shards, name=name, **engine)
             largest = (int(search.largest_share() * count) for count in (people, network.edge_count))
             room.check_shard(*largest, weighted=network.weighted, everyone=people)
             labels, rounds = search.labels(), search.rounds

@@ -19,26 +19,25 @@ from coterie.core.edge_list import link_sentences
 from coterie.core.people import People
 from coterie.errors import InputError, speaking_in, spelled
 from coterie.progress import counted
-from coterie.readers import limits
 from coterie.readers.edges.missing_ends import nobodies, nobody_note
 from coterie.readers.options import READ_OPTIONS
 from coterie.sharded import parts
 from coterie.sharded.blocks import Block, tidied_block
 from coterie.sharded.files import LinkFiles, bundled
 from coterie.sharded.pieces import Piece, pieces_of
-from coterie.sharded.room import Room
+from coterie.sharded.room import Room, check_caller
 
 _MOST_NOTES = 8  # of the readers', which each piece may word in its own way
 
 
 @dataclass(frozen=True, eq=False)
 class SpreadNetwork:
-    """The caller's share of a network: a few numbers per person."""
+    """The caller's share of a network: each person's id and degree."""
 
     people: People
     blocks: list[Any]  # futures of `Block`s, in the order of their people
     degrees: np.ndarray
-    strengths: np.ndarray
+    strength: float  # twice the weight of all links
     weighted: bool
     notes: list[str]
 
@@ -92,22 +91,20 @@ def load(stages: ClusterStages, files: LinkFiles, pieces: list[Piece], room: Roo
     glances = list(stages.fetch("Reading", stages.map(parts.glance, read)))
     findings = [each for found, _ in glances for each in found if each.rows]
     summed, directed = _is_weighted(findings) or options.count_repeats, _is_directed(findings, files)
-    samples = [sample for _, sample in glances]
-    if len({sample.dtype for sample in samples}) > 1:
-        read, samples = stages.map(parts.with_text_ids, read), [sample.cast(pl.String) for sample in samples]
+    bounds = _quantiles(pl.Series([each for _, sample in glances for each in sample] or [""]), count).to_list()
 
     rows = stages.pick(read, 1)
-    slices = stages.shuffle(stages.map(parts.id_ranges, read, bounds=_quantiles(pl.concat(samples), count)), count)
+    slices = stages.shuffle(stages.map(parts.id_ranges, read, bounds=bounds), count)
     ranges = stages.map(parts.united, slices)
     positions, distinct = stages.shuffle(stages.pick(ranges, 1), len(rows)), stages.pick(ranges, 0)
     del read, slices, ranges  # or the workers would keep them
-    ids, number, starts, nobody = _numbered(stages, distinct, findings, files)
-    shared = [stages.share(number)] * len(rows)
-    numbered = stages.map(
-        parts.numbered_links, rows, positions, shared, starts=starts, count_repeats=options.count_repeats
-    )
+    ids, starts = _everyone(stages, distinct, files)
+    nobody = _nobodies(ids, findings, files)
+    numbering = {"starts": starts, "nobody": np.flatnonzero(nobody), "count_repeats": options.count_repeats}
+    numbered = stages.map(parts.numbered_links, rows, positions, **numbering)
+    ids, words = ids.filter(~nobody), ids.filter(nobody).to_list()
     links, reports = stages.pick(numbered, 0), stages.pick(numbered, 1)
-    del rows, positions, distinct, shared, numbered, number
+    del rows, positions, distinct, numbered, nobody
     dropped, ends = zip(*stages.fetch("Numbering links", reports), strict=True)
 
     cuts = _quantiles(pl.Series(np.concatenate([*ends, [0]])), count).to_numpy()
@@ -126,9 +123,9 @@ def load(stages: ClusterStages, files: LinkFiles, pieces: list[Piece], room: Roo
         )
     notes = [f"Read {len(files.paths):,} files."] * (len(files.paths) > 1)
     notes += list(dict.fromkeys(note for found in findings for note in found.notes))[:_MOST_NOTES]
-    notes += [nobody_note(counts["nobody"], word) for word in nobody[:1]]
+    notes += [nobody_note(counts["nobody"], word) for word in words[:1]]
     notes += link_sentences(counts, options.links, summed=summed)
-    return _tidied(stages, files, ids, blocks, tallies, notes)
+    return _tidied(stages, files, ids, blocks, tallies, notes, summed=summed)
 
 
 def _quantiles(sample: pl.Series, count: int) -> pl.Series:
@@ -155,22 +152,19 @@ def _is_directed(findings: list[parts.Findings], files: LinkFiles) -> bool:
     return kinds != {False}
 
 
-def _numbered(
-    stages: ClusterStages, distinct: list[Any], findings: list[parts.Findings], files: LinkFiles
-) -> tuple[pl.Series, np.ndarray, np.ndarray, list[str]]:
-    """Everyone's id in the order of their text; the number there of each id of the ranges, or -1 if it means nobody;
-    where each range starts; and the words for nobody.
-    """
-    ranges = [parts.series_of(ids).cast(pl.String) for ids in stages.fetch("Numbering people", distinct)]
-    starts, ids = offsets(np.array([len(each) for each in ranges])), pl.concat(ranges, rechunk=True)
-    limits.check_size(files.origin, nodes=len(ids))
+def _everyone(stages: ClusterStages, ranges: list[Any], files: LinkFiles) -> tuple[pl.Series, np.ndarray]:
+    """All ids in the order of their text, and where each range of them starts."""
+    starts = offsets(np.array([*stages.fetch("Counting people", stages.map(parts.id_count, ranges))]))
+    check_caller(files.origin, int(starts[-1]))
+    ids = [parts.series_of(ids).cast(pl.String) for ids in stages.fetch("Numbering people", ranges)]
+    return pl.concat(ids, rechunk=False), starts
+
+
+def _nobodies(ids: pl.Series, findings: list[parts.Findings], files: LinkFiles) -> np.ndarray:
     words: dict[str, np.ndarray] = {}
     for found in () if files.manifest else findings:
         words |= {word: ends + words.get(word, 0) for word, ends in found.words_for_nobody.items()}
-    nobody, order = nobodies(ids, words, sum(found.rows for found in findings)), ids.arg_sort().to_numpy()
-    order, number = order[~nobody[order]], np.full(len(ids), -1, np.int32)
-    number[order] = np.arange(len(order))
-    return ids.gather(order), number, starts, ids.filter(nobody).to_list()
+    return nobodies(ids, words, sum(found.rows for found in findings))
 
 
 def _counts(dropped: Counter[str], tallies: list[parts.Tally], directed: bool) -> Counter[str]:
@@ -188,18 +182,20 @@ def _tidied(
     blocks: list[Any],
     tallies: list[parts.Tally],
     notes: list[str],
+    *,
+    summed: bool,
 ) -> SpreadNetwork:
     """Those with no mutual link go, where that was asked for, and so do weights that are all 1."""
     degrees = np.concatenate([tally.degrees for tally in tallies])
-    strengths = np.concatenate([tally.strengths for tally in tallies])
     with np.errstate(over="ignore"):
-        if not np.isfinite(strengths.sum()):
-            raise InputError(f"the weights of {files.origin} are too large to add up; scale them down")
+        strength = float(np.concatenate([tally.strengths for tally in tallies]).sum())
+    if not np.isfinite(strength):
+        raise InputError(f"the weights of {files.origin} are too large to add up; scale them down")
     kept, weighted = (degrees > 0) | (files.options.links != "mutual"), any(tally.weighted for tally in tallies)
     if gone := int(np.count_nonzero(~kept)):
         notes.append(f"{counted(gone, 'person', 'people')} with no mutual link dropped.")
-    blocks = stages.map(
-        tidied_block, blocks, [stages.share(offsets(kept).astype(np.int32))] * len(blocks), weighted=weighted
-    )
+    if gone or summed != weighted:
+        kept_before = stages.share(offsets(kept).astype(np.int32))
+        blocks = stages.map(tidied_block, blocks, [kept_before] * len(blocks), weighted=weighted)
     people = People(ids.filter(kept), caseless=(files.manifest or {}).get("caseless", False))
-    return SpreadNetwork(people, blocks, degrees[kept], strengths[kept], weighted, notes)
+    return SpreadNetwork(people, blocks, degrees[kept], strength, weighted, notes)

@@ -1,5 +1,6 @@
 """What a worker reads from some pieces of files, and the steps that turn it into blocks."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -30,6 +31,7 @@ from coterie.sharded.pieces import Piece, names_its_ends, table_of_piece
 # Whole numbers where all are, which spares most of the work. Text is in arrays too, so that Dask knows its size.
 Ids: TypeAlias = np.ndarray | Cells
 _SAMPLE = 1024
+_TENS = 10 ** np.arange(19, dtype=np.uint64)
 
 
 class LinkRows(NamedTuple):
@@ -66,7 +68,7 @@ class Tally(NamedTuple):
 
 
 def read_part(pieces: Sequence[Piece], options: ReadOptions) -> Part:
-    """The pieces as one part, whose ids are distinct and rise."""
+    """The pieces as one part, whose ids are distinct and in the order of their text."""
     parts = [_read_piece(piece, options) for piece in pieces]
     ids, numbers = united([part.ids for part in parts])
     rows = [renumbered_rows(part.rows, number) for part, number in zip(parts, numbers, strict=True)]
@@ -128,38 +130,46 @@ def series_of(ids: Ids) -> pl.Series:
     return texts_of(ids) if isinstance(ids, Cells) else pl.Series(ids)
 
 
-def united(lists: Sequence[Ids], *, as_text: bool = False) -> tuple[Ids, list[np.ndarray]]:
-    """The distinct ids, rising, and for each list the positions of its own among them."""
+def united(lists: Sequence[Ids]) -> tuple[Ids, list[np.ndarray]]:
+    """The distinct ids in the order of their text, and for each list the positions of its own among them."""
     series = [series_of(ids) for ids in lists]
     everyone: Ids
-    if as_text or any(isinstance(ids, Cells) for ids in lists):
+    if any(isinstance(ids, Cells) for ids in lists):
         codes, texts = distinct(pl.concat([ids.cast(pl.String) for ids in series]))
         everyone = cells_of(texts)
     else:
-        everyone, codes = np.unique(pl.concat(series).to_numpy(), return_inverse=True)
+        everyone, codes = _distinct_numbers(pl.concat(series).to_numpy())
     return everyone, [
         codes[first:last].astype(np.int32) for first, last in pairwise(offsets(np.array([*map(len, series)])))
     ]
 
 
-def glance(part: Part) -> tuple[list[Findings], pl.Series]:
+def _distinct_numbers(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Filled up with zeros to one length, numbers sort as their text does; of two made equal, the lower is first."""
+    numbers, codes = np.unique(numbers, return_inverse=True)
+    filled = numbers.astype(np.uint64)
+    filled *= _TENS[::-1][np.searchsorted(_TENS[1:], filled, "right")]
+    order, places = filled.argsort(kind="stable"), np.empty(len(numbers), np.int32)
+    places[order] = np.arange(len(order), dtype=np.int32)
+    return numbers[order], places[codes]
+
+
+def glance(part: Part) -> tuple[list[Findings], list[str]]:
     """The findings, and an even sample of the ids."""
     ids = series_of(part.ids)
-    return part.findings, pl.Series(ids.gather_every(len(ids) // _SAMPLE + 1).to_list(), dtype=ids.dtype)
+    return part.findings, ids.gather_every(len(ids) // _SAMPLE + 1).cast(pl.String).to_list()
 
 
-def with_text_ids(part: Part) -> Part:
-    if isinstance(part.ids, Cells):
-        return part
-    ids, (number,) = united([part.ids], as_text=True)
-    return Part(ids, renumbered_rows(part.rows, number), part.findings)
-
-
-def id_ranges(part: Part, *, bounds: pl.Series) -> list[Ids]:
+def id_ranges(part: Part, *, bounds: list[str]) -> list[Ids]:
     """The part's ids, cut at these."""
     ids = series_of(part.ids)
-    runs = [ids[first:last] for first, last in pairwise([0, *ids.search_sorted(bounds), len(ids)])]
+    cuts = [bisect_left(ids, bound, key=str) for bound in bounds]
+    runs = [ids[first:last] for first, last in pairwise([0, *cuts, len(ids)])]
     return [cells_of(run) if ids.dtype == pl.String else run.to_numpy().copy() for run in runs]
+
+
+def id_count(ids: Ids) -> int:
+    return len(ids.starts if isinstance(ids, Cells) else ids)
 
 
 def renumbered_rows(rows: LinkRows, number: np.ndarray) -> LinkRows:
@@ -167,13 +177,16 @@ def renumbered_rows(rows: LinkRows, number: np.ndarray) -> LinkRows:
 
 
 def numbered_links(
-    rows: LinkRows, positions: list[np.ndarray], number: np.ndarray, *, starts: np.ndarray, count_repeats: bool
+    rows: LinkRows, positions: list[np.ndarray], *, starts: np.ndarray, nobody: np.ndarray, count_repeats: bool
 ) -> tuple[LinkRows, tuple[Counter[str], np.ndarray]]:
     """The rows that are links, between the people of the whole network; what was dropped; and a sample of ends.
 
-    `positions` are those of the part's ids in each range of ids, and `number` has all ranges in turn, from `starts`.
+    `positions` are those of the part's ids in each range of ids. Among all ids, the ranges begin at `starts`, and
+    those that mean nobody stand at `nobody`.
     """
-    own = number.take(np.concatenate([start + each for start, each in zip(starts, positions, strict=False)]))
+    own = np.concatenate([start + each for start, each in zip(starts.tolist(), positions, strict=False)])
+    if len(nobody):
+        own = np.where(np.isin(own, nobody), -1, own - np.searchsorted(nobody, own)).astype(np.int32)
     sources, targets, weights = renumbered_rows(rows, own)
     if count_repeats and not len(weights):
         weights = np.ones(len(sources))

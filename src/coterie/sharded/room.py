@@ -1,7 +1,8 @@
-"""How much one task may hold, and the refusal of workers that are too small."""
+"""How much one task may hold, and the refusal of machines that are too small."""
 
 from coterie.cluster.stages import WorkerMemory
 from coterie.errors import InputError, spelled
+from coterie.readers import limits
 from coterie.sharded.pieces import Piece
 
 # Rounded up from measurements.
@@ -10,8 +11,15 @@ _BYTES_PER_ROW = 250  # in reading two numbers
 _BYTES_PER_PERSON = 300  # in a shard
 _BYTES_PER_LINK = {False: 40, True: 90}  # in a shard, by whether links have weights
 _SHARED_BYTES_PER_PERSON = 16  # of the whole network
+_CALLER_BYTES_PER_PERSON = 80  # with an id of 16 characters
 _USABLE = 0.8  # of its limit; there Dask pauses a worker
 _LEAST_TASK_BYTES = 16 << 20
+
+
+def check_caller(origin: str, people: int) -> None:
+    if people > limits.MOST_NODES:
+        raise InputError(f"{origin} has {people:,} people, past the limit of {limits.MOST_NODES:,}; read a part of it")
+    limits.check_memory(f"the result for the {people:,} people of {origin}", people * _CALLER_BYTES_PER_PERSON)
 
 
 class Room:
