@@ -36,7 +36,7 @@ def cluster(gibibytes: float, scratch: Path) -> Iterator[Client]:
     contact = scratch / "scheduler.json"
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     workers = ["--nworkers", WORKERS, "--nthreads", 1, "--memory-limit", int(gibibytes * 2**30)]
-    quiet = os.environ | {"DASK_LOGGING__DISTRIBUTED": "error"}
+    quiet = os.environ | {"DASK_LOGGING__DISTRIBUTED": "critical"}
     with ExitStack() as stack:
         for call in (["scheduler", "--port", 0], ["worker", *workers, "--local-directory", scratch]):
             call = [sys.executable, "-m", "dask", *map(str, call), *loopback, "--scheduler-file", str(contact)]
@@ -156,9 +156,12 @@ def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[t
         after, wall = client.run(worker_figures), time.perf_counter() - wall
     traffic = sum(figures[0] - before.get(worker, [0])[0] for worker, figures in after.items())
     shards, people, idle, peak = found.choices["shards"], len(found.people), memory[0], np.max(memory, axis=0)
+    ari, most = planted_ari(found, group_starts(links)), max(figures[1] for figures in after.values())
     rows = [
         ("shards, rounds", f"{shards}, {found.choices['rounds']}"),
         ("seconds", wall),
+        ("ARI", ari),
+        ("peak MiB of a worker", round(most)),
         ("CPU µs per link, of workers", 1e6 * cpu[0] / links),
         ("CPU µs per link, of caller and scheduler", 1e6 * cpu[1] / links),
         ("CPU seconds per shard", sum(cpu) / shards),
@@ -177,15 +180,16 @@ def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[t
     ]
     title = f"PROJECTION, not measured: two billion such links among {round(people * times):,} people, if all is linear"
     table(title, ("what", "projected"), rows)
-    ari = planted_ari(found, group_starts(links))
     del found
 
     on_one_machine(warm)
-    alone = on_one_machine(planted_parts(store, compared))[1] / compared
+    whole = scratch / "whole.parquet"  # which one machine reads sooner than parts
+    pl.scan_parquet(planted_parts(store, compared)).sink_parquet(whole)
+    alone = on_one_machine(whole)[1] / compared
     return [
         (f"ARI at {millions} million links", ari, ">=", 0.99),
         (f"CPU time per link, over one machine's at {compared:,} links", sum(cpu) / links / alone, "<=", 5),
-        ("peak MiB of a worker", max(figures[1] for figures in after.values()), "<=", 1024 * gibibytes),
+        ("peak MiB of a worker", most, "<=", 1024 * gibibytes),
         ("workers lost", len(before.keys() - after.keys()), "<=", 0),
     ]
 

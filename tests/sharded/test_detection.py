@@ -16,8 +16,9 @@ from coterie import InputError, progress
 from coterie.cli.app import main
 from coterie.cluster.stages import ClusterStages, WorkerMemory
 from coterie.errors import OptionError
+from coterie.readers import limits
 from coterie.sharded import detection, pieces, search
-from coterie.sharded.room import Room
+from coterie.sharded.room import Room, check_caller
 from tests.cluster_support import cluster, worker_pids  # noqa: F401
 
 SIZE = (4, 20)
@@ -120,6 +121,14 @@ def test_links_are_read_and_summed_up_as_on_one_machine(cluster, tmp_path, small
     assert spread == alone
 
 
+def test_a_word_for_nobody_and_those_with_no_mutual_link_go_from_among_the_ids(cluster, brief, tmp_path):
+    names = ["A", "Bo", "a", "b", "zed"]
+    rows = [f"{one},{other}" for one in names for other in names] + ["[deleted],a", "b,[removed]", "ab,a", "Z,a"]
+    (tmp_path / "links.csv").write_text("\n".join(["source,target", *rows]))
+    found = coterie.detect(tmp_path / "links.csv", scheduler=cluster, links="mutual")
+    assert (list(found), found.unassigned) == ([set(names)], set())
+
+
 def test_a_folder_keeps_its_people_without_links_and_its_lack_of_direction(cluster, brief, tmp_path):
     graph = nx.karate_club_graph()
     graph.add_node("alone")
@@ -135,6 +144,20 @@ def test_those_without_room_are_in_an_audience(cluster, brief, tmp_path):
     found = coterie.detect(tmp_path / "star.csv", size=(4, 6), scheduler=cluster)
     assert found.unassigned - found.audience_of.keys() == {"1", "2"}
     assert len(found.audience_of) == 17 - len(found[0]) > 0
+
+
+def test_clear_groups_take_one_round_and_rest_while_others_are_searched_again(
+    cluster, found, planted, tmp_path, monkeypatch
+):
+    assert found.choices["rounds"] == 1
+    tangle = pl.DataFrame(np.array(nx.gnm_random_graph(400, 2000, seed=0).edges), ["source", "target"])
+    pl.concat([planted[1], tangle]).write_csv(tmp_path / "both.csv")
+    searched, cut = [], search.shards_of
+    monkeypatch.setattr(search, "MOST_ROUNDS", 3)
+    monkeypatch.setattr(search, "shards_of", lambda *given: searched.append(given[1].sum()) or cut(*given))
+    both = coterie.detect(tmp_path / "both.csv", size=SIZE, scheduler=cluster)
+    assert planted[2] < set(map(frozenset, both))
+    assert 0 < searched[2] <= 2 * 2000 + search.PERSON_LOAD * 400 < searched[0]
 
 
 def test_the_command_writes_a_file_that_one_machine_can_score(cluster, brief, planted, tmp_path, capsys):
@@ -184,6 +207,15 @@ def test_a_worker_that_is_too_small_is_named_with_the_cure(tmp_path):
         room.check_piece(pieces.Piece(tmp_path / "big.csv.gz", 10**7, why_whole="it is compressed; unpack it"))
     with pytest.raises(InputError, match="has 256 MiB"):
         Room(WorkerMemory("tcp://w:1", 1 << 28, 1))
+
+
+def test_the_caller_needs_room_for_the_result_alone_and_one_machine_names_the_cluster(monkeypatch):
+    monkeypatch.setattr(limits, "free_memory", lambda: 3 << 30)
+    check_caller("follows", 40_000_000)
+    with pytest.raises(InputError, match="the result for the 80,000,000 people of follows needs"):
+        check_caller("follows", 80_000_000)
+    with pytest.raises(InputError, match="detect --scheduler"):
+        limits.check_size("follows", nodes=40_000_000, edges=400_000_000)
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,13 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from coterie.cluster.client import connected
 from coterie.cluster.stages import ClusterStages
 from coterie.core.communities import Communities
 from coterie.core.forks import check_polars_can_run
+from coterie.core.people import People
 from coterie.errors import OptionError, require, spelled
 from coterie.methods.provenance import provenance_of
 from coterie.methods.registry import method_named
@@ -20,7 +22,7 @@ from coterie.progress import counted, log
 from coterie.readers.dispatch import TABLE_OPTIONS
 from coterie.readers.options import READ_OPTIONS, ReadOptions
 from coterie.sharded.files import check_visible, link_files
-from coterie.sharded.loading import load, survey
+from coterie.sharded.loading import SpreadNetwork, load, survey
 from coterie.sharded.room import Room
 from coterie.sharded.search import ShardedSearch
 
@@ -46,20 +48,32 @@ def detect_on_cluster(data: Any, method: str, options: Mapping[str, Any], schedu
         network = load(stages, files, pieces, room)
         log.info("\n  ".join((f"Read {network.headline()}.", *network.notes)))
         shards = int(shards or default_shards(network.edge_count))
-        labels, attached, rounds = np.empty(0, np.int32), np.empty(0, np.int32), 0
-        if people := len(network.people):
-            engine = {option: own[option] for option in ("size", "resolution", "seed")}
-            totals = network.degrees, network.strength
-            search = ShardedSearch(stages, network.blocks, *totals, shards=shards, name=name, **engine)
-            largest = (int(search.largest_share() * count) for count in (people, network.edge_count))
-            room.check_shard(*largest, weighted=network.weighted, everyone=people)
-            labels, rounds = search.labels(), search.rounds
-            attached = search.audiences(labels)
-        fingerprint = network.fingerprint(stages)
+        found = _communities(stages, network, room, name, own, shards)
+        spread = f"{counted(shards, 'shard')} and {counted(found.choices['rounds'], 'round')}"
+        provenance = provenance_of(network, found.headline(), [f"The search ran on a Dask cluster, in {spread}."])
+        found = replace(found, reading=reading, provenance=provenance)
+        # The ids come last, since they take more memory than all else.
+        people = People(network.ids(stages), caseless=(files.manifest or {}).get("caseless", False))
+        return replace(found, people=people, fingerprint=network.fingerprint(stages, people.ids))
 
-    outside = np.maximum(labels, attached) < 0
-    unlinked = int(np.count_nonzero(outside & (network.degrees == 0)))
-    left_out = {"no links": unlinked, "no community in their component": int(outside.sum()) - unlinked}
+
+def _communities(
+    stages: ClusterStages, network: SpreadNetwork, room: Room, name: Any, own: dict[str, Any], shards: int
+) -> Communities:
+    """Among people who have no ids yet."""
+    labels, attached, rounds = np.empty(0, np.int32), np.empty(0, np.int32), 0
+    if people := len(network.degrees):
+        engine = {option: own[option] for option in ("size", "resolution", "seed")}
+        totals = network.degrees, network.strength
+        search = ShardedSearch(stages, network.blocks, *totals, shards=shards, name=name, **engine)
+        largest = (int(search.largest_share() * count) for count in (people, network.edge_count))
+        room.check_shard(*largest, weighted=network.weighted, everyone=people)
+        labels, rounds = search.labels(), search.rounds
+        attached = search.audiences(labels)
+
+    outside = network.degrees[np.maximum(labels, attached) < 0]
+    linked = int(np.count_nonzero(outside))
+    left_out = {"no links": len(outside) - linked, "no community in their component": linked}
     choices = {
         "core": 1,
         "core_reason": "a cluster seeks no core",
@@ -67,15 +81,8 @@ def detect_on_cluster(data: Any, method: str, options: Mapping[str, Any], schedu
         "shards": shards,
         "rounds": rounds,
     }
-    record = {
-        "method": name,
-        "options": own | {"size": str(own["size"]), "core": 1},
-        "choices": choices,
-        "attached": attached,
-    }
-    found = Communities.from_labels(network.people, labels, reading=reading, fingerprint=fingerprint, **record)
-    spread = f"The search ran on a Dask cluster, in {counted(shards, 'shard')} and {counted(rounds, 'round')}."
-    return replace(found, provenance=provenance_of(network, found.headline(), [spread]))
+    options, nameless = own | {"size": str(own["size"]), "core": 1}, People(pl.Series(dtype=pl.Null).clear(people))
+    return Communities.from_labels(nameless, labels, method=name, options=options, choices=choices, attached=attached)
 
 
 def default_shards(links: int) -> int:

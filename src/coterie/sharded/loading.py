@@ -16,7 +16,6 @@ import polars as pl
 from coterie.cluster.stages import ClusterStages
 from coterie.core.csr import offsets
 from coterie.core.edge_list import link_sentences
-from coterie.core.people import People
 from coterie.errors import InputError, speaking_in, spelled
 from coterie.progress import counted
 from coterie.readers.edges.missing_ends import nobodies, nobody_note
@@ -32,9 +31,10 @@ _MOST_NOTES = 8  # of the readers', which each piece may word in its own way
 
 @dataclass(frozen=True, eq=False)
 class SpreadNetwork:
-    """The caller's share of a network: each person's id and degree."""
+    """The caller's share of a network: each person's degree."""
 
-    people: People
+    id_ranges: list[Any]  # futures, in the order of the ids' text
+    kept: np.ndarray  # which of those ids are people of the network
     blocks: list[Any]  # futures of `Block`s, in the order of their people
     degrees: np.ndarray
     strength: float  # twice the weight of all links
@@ -47,13 +47,16 @@ class SpreadNetwork:
 
     def headline(self) -> str:
         links = counted(self.edge_count, f"{'weighted ' * self.weighted}link")
-        return f"{counted(len(self.people), 'person', 'people')}, {links}"
+        return f"{counted(len(self.degrees), 'person', 'people')}, {links}"
 
-    def fingerprint(self, stages: ClusterStages) -> str:
+    def ids(self, stages: ClusterStages) -> pl.Series:
+        return _fetched_ids(stages, self.id_ranges).filter(self.kept)
+
+    def fingerprint(self, stages: ClusterStages, ids: pl.Series) -> str:
         """`Network.fingerprint`. A hash cannot be made in parts, so the blocks pass by, one at a time."""
-        digest, step = hashlib.sha256(b"undirected"), 1 << 20
-        for start in range(0, len(self.people), step):
-            digest.update(b"\0" * bool(start) + self.people.ids.slice(start, step).str.join("\0").item().encode())
+        digest, step = hashlib.sha256(b"undirected"), 1 << 16
+        for start in range(0, len(ids), step):
+            digest.update(b"\0" * bool(start) + ids.slice(start, step).str.join("\0").item().encode())
         digest.update(offsets(self.degrees).data)
         for array in ("indices", "weights")[: 1 + self.weighted]:
             for values in stages.fetch("Taking the fingerprint", stages.map(_array, self.blocks, name=array)):
@@ -98,20 +101,21 @@ def load(stages: ClusterStages, files: LinkFiles, pieces: list[Piece], room: Roo
     ranges = stages.map(parts.united, slices)
     positions, distinct = stages.shuffle(stages.pick(ranges, 1), len(rows)), stages.pick(ranges, 0)
     del read, slices, ranges  # or the workers would keep them
-    ids, starts = _everyone(stages, distinct, files)
-    nobody = _nobodies(ids, findings, files)
-    numbering = {"starts": starts, "nobody": np.flatnonzero(nobody), "count_repeats": options.count_repeats}
+    starts = offsets(np.array([*stages.fetch("Numbering people", stages.map(parts.id_count, distinct))]))
+    check_caller(files.origin, int(starts[-1]))
+    nobody, words = _nobodies(stages, distinct, findings, files)
+    people = int(starts[-1]) - len(nobody)
+    numbering = {"starts": starts, "nobody": nobody, "count_repeats": options.count_repeats}
     numbered = stages.map(parts.numbered_links, rows, positions, **numbering)
-    ids, words = ids.filter(~nobody), ids.filter(nobody).to_list()
     links, reports = stages.pick(numbered, 0), stages.pick(numbered, 1)
-    del rows, positions, distinct, numbered, nobody
+    del rows, positions, numbered
     dropped, ends = zip(*stages.fetch("Numbering links", reports), strict=True)
 
     cuts = _quantiles(pl.Series(np.concatenate([*ends, [0]])), count).to_numpy()
-    firsts, mutual = np.concatenate([[0], cuts, [len(ids)]]), options.links == "mutual" and directed
+    firsts, mutual = np.concatenate([[0], cuts, [people]]), options.links == "mutual" and directed
     pieces_of_blocks = stages.shuffle(stages.map(parts.links_by_block, links, firsts=firsts), count)
     spans = firsts[:-1].tolist(), firsts[1:].tolist()
-    built = stages.map(parts.merged_block, pieces_of_blocks, *spans, people=len(ids), mutual=mutual)
+    built = stages.map(parts.merged_block, pieces_of_blocks, *spans, people=people, mutual=mutual)
     blocks, reports = stages.pick(built, 0), stages.pick(built, 1)
     del links, pieces_of_blocks, built
     tallies = list(stages.fetch("Merging links", reports))
@@ -125,7 +129,7 @@ def load(stages: ClusterStages, files: LinkFiles, pieces: list[Piece], room: Roo
     notes += list(dict.fromkeys(note for found in findings for note in found.notes))[:_MOST_NOTES]
     notes += [nobody_note(counts["nobody"], word) for word in words[:1]]
     notes += link_sentences(counts, options.links, summed=summed)
-    return _tidied(stages, files, ids, blocks, tallies, notes, summed=summed)
+    return _tidied(stages, files, distinct, nobody, blocks, tallies, notes, summed=summed)
 
 
 def _quantiles(sample: pl.Series, count: int) -> pl.Series:
@@ -152,19 +156,21 @@ def _is_directed(findings: list[parts.Findings], files: LinkFiles) -> bool:
     return kinds != {False}
 
 
-def _everyone(stages: ClusterStages, ranges: list[Any], files: LinkFiles) -> tuple[pl.Series, np.ndarray]:
-    """All ids in the order of their text, and where each range of them starts."""
-    starts = offsets(np.array([*stages.fetch("Counting people", stages.map(parts.id_count, ranges))]))
-    check_caller(files.origin, int(starts[-1]))
-    ids = [parts.series_of(ids).cast(pl.String) for ids in stages.fetch("Numbering people", ranges)]
-    return pl.concat(ids, rechunk=False), starts
+def _fetched_ids(stages: ClusterStages, ranges: list[Any]) -> pl.Series:
+    fetched = stages.fetch("Fetching ids", ranges)
+    return pl.concat([parts.series_of(ids).cast(pl.String) for ids in fetched], rechunk=False)
 
 
-def _nobodies(ids: pl.Series, findings: list[parts.Findings], files: LinkFiles) -> np.ndarray:
+def _nobodies(
+    stages: ClusterStages, ranges: list[Any], findings: list[parts.Findings], files: LinkFiles
+) -> tuple[np.ndarray, list[str]]:
+    """The ids that mean nobody: where they stand among all, and their text."""
     words: dict[str, np.ndarray] = {}
     for found in () if files.manifest else findings:
         words |= {word: ends + words.get(word, 0) for word, ends in found.words_for_nobody.items()}
-    return nobodies(ids, words, sum(found.rows for found in findings))
+    ids = _fetched_ids(stages, ranges) if words else pl.Series(dtype=pl.String)
+    nobody = nobodies(ids, words, sum(found.rows for found in findings))
+    return np.flatnonzero(nobody), ids.filter(nobody).to_list()
 
 
 def _counts(dropped: Counter[str], tallies: list[parts.Tally], directed: bool) -> Counter[str]:
@@ -178,7 +184,8 @@ def _counts(dropped: Counter[str], tallies: list[parts.Tally], directed: bool) -
 def _tidied(
     stages: ClusterStages,
     files: LinkFiles,
-    ids: pl.Series,
+    id_ranges: list[Any],
+    nobody: np.ndarray,
     blocks: list[Any],
     tallies: list[parts.Tally],
     notes: list[str],
@@ -197,5 +204,5 @@ def _tidied(
     if gone or summed != weighted:
         kept_before = stages.share(offsets(kept).astype(np.int32))
         blocks = stages.map(tidied_block, blocks, [kept_before] * len(blocks), weighted=weighted)
-    people = People(ids.filter(kept), caseless=(files.manifest or {}).get("caseless", False))
-    return SpreadNetwork(people, blocks, degrees[kept], strength, weighted, notes)
+    of_ids = np.insert(kept, nobody - np.arange(len(nobody)), False)
+    return SpreadNetwork(id_ranges, of_ids, blocks, degrees[kept], strength, weighted, notes)

@@ -24,7 +24,9 @@ from coterie.sharded.votes import counted_votes, moved, sums_by
 PROPAGATIONS = 8
 MOST_ROUNDS = 24
 TORN = 0.02  # a community is searched again only if the pulls on those who are torn exceed this share of its weight
-SETTLED, PATIENCE = 0.002, 4  # the search ends if so many rounds have added no more to the weight inside communities
+# Shares of the weight inside all communities.
+CONTENT = 0.002  # the search ends if the pulls on all who are torn come to no more
+SETTLED, PATIENCE = 0.005, 4  # or if so many rounds have added no more
 FULL_DISCOUNT = 0.1  # of the weight into a group that has no room
 PERSON_LOAD = 8  # in link ends, beside their own
 LEAST_COMMUNITIES = 8  # so many of the largest size fit in a shard, even if that leaves other shards empty
@@ -68,7 +70,8 @@ class ShardedSearch:
             inside.append(votes.inside.sum())
             if self.rounds:
                 loads *= votes.torn > TORN * votes.inside
-                if not loads.any() or max(inside[-PATIENCE:]) <= (1 + SETTLED) * max(inside[1:-PATIENCE], default=-1):
+                settled = max(inside[-PATIENCE:]) <= (1 + SETTLED) * max(inside[1:-PATIENCE], default=-1)
+                if settled or votes.torn[loads > 0].sum() <= CONTENT * inside[-1]:
                     break
             shard = shards_of(votes.pairs(), loads, self._limit)
             del votes, loads
