@@ -42,6 +42,7 @@ def test_a_lone_pair_of_names_is_a_link(tmp_path, first):
     [
         ("ann,bob / cy,NA", ["ann-bob"]),
         ("ann,None / bob,ann / cy,None", ["ann-bob"]),
+        ("ann,bob / cy,No Mentions", ["ann-bob"]),
         ("1,2 / 3,-1", ["1-2"]),
         ("90001,0 / 90002,90001 / 90003,0", ["90001-90002"]),
         ("1,0 / 2,1 / 3,0", ["0-1", "0-3", "1-2"]),

@@ -57,6 +57,7 @@ SCENES = {
 FRAMES = {
     "dots": pd.json_normalize,
     "underscores": lambda records: pd.json_normalize(records, sep="_"),
+    "capitals": lambda records: pd.json_normalize(records).rename(columns=str.upper),
     "cells": pd.DataFrame,
 }
 
@@ -81,6 +82,12 @@ def test_records_in_parquet(tmp_path):
 def test_a_column_for_each_item_of_a_list():
     row = {"account/acct": "ann", "content": "hi", "mentions/0/acct": "bob@far.example", "mentions/1/acct": "cy"}
     assert coterie.read(pl.DataFrame([row])).nodes == ["ann", "bob@far.example", "cy"]
+
+
+def test_a_record_that_was_cut_short_is_an_error():
+    row = {"account.acct": "ann", "content": "hi", "mentions": "[{'acct': 'bob'}, {'acc"}
+    with pytest.raises(coterie.errors.InputError, match="not a post"):
+        coterie.read(pl.DataFrame([row]))
 
 
 def test_cells_that_a_script_wrote_anew_are_guessed():

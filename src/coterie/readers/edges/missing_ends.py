@@ -11,7 +11,9 @@ from coterie.core.shown_text import quoted
 from coterie.progress import counted
 
 _DELETED = ["[deleted]", "[removed]", "[unknown]"]  # never a name
+_SAID = ("No mention", "No mentions", "No reply", "No retweet")  # by scripts that make links from posts
 _NOBODY = ["NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "<NA>", "\\N", "-1", *_DELETED]
+_NOBODY += [spelling for words in _SAID for spelling in (words, words.lower(), words.title())]
 _CODE = r"^[A-Z]{2,3}$"  # among such ids, `NA` is Namibia or someone's initials
 _LEAST_ROWS, _LEAST_SHARE = 5, 0.05
 _LONG_ID = 5  # digits

@@ -23,6 +23,7 @@ _NESTED = (
 )
 _SEPARATOR = re.compile(rf"[./]|(?<![^\W_])({_NESTED})_+")
 _DEEPEST = 30
+_CAMEL_CASE = {key.lower(): key for key in ("createdAt", "indexedAt", "displayName", "byteStart", "byteEnd")}
 _STRUCTURE = re.compile(r"""\[\s*(\]|\{|u?["'])|\{\s*(\}|u?["'])""")
 _FLOAT = re.compile(r"\d+\.0")
 _PROSE = frozenset(("text", "full_text", "content", "spoiler_text"))
@@ -37,13 +38,14 @@ def holds_platform_records(sample: Sample) -> bool:
         return False
     rows = zip(*(sample.cells(name)[:_ROWS_TRIED] for name in sample.columns), strict=True)
     found = False
-    for record in (_record(paths, row) for row in rows):
+    for row in rows:
+        record = _record(paths, row)
         inner = {} if platform_of(record) else unwrapped(record)
         if (platform := platform_of(inner or record)) and (inner or not platform.name.startswith("Twitter")):
             try:
                 found |= bool(list(platform.read(inner or record, ScanMetadata())))
-            except MALFORMED:  # the cells were written anew, in some form of the script's own
-                return False
+            except MALFORMED:  # a damaged cell is an error in reading; else a script wrote the cells its own way
+                return any(_STRUCTURE.match(cell) and parsed(cell) is None for cell in row)
     return found
 
 
@@ -56,7 +58,8 @@ def records_in(table: Table) -> Iterator[tuple[int, Record]]:
 
 
 def _paths(columns: Sequence[str]) -> list[list[str]]:
-    return [[key for key in _SEPARATOR.split(name, _DEEPEST) if key] or [name] for name in columns]
+    names = (name.lower().replace(" ", "_") for name in columns)
+    return [[_CAMEL_CASE.get(key, key) for key in _SEPARATOR.split(name, _DEEPEST) if key] or [name] for name in names]
 
 
 def _record(paths: list[list[str]], row: Sequence[str | None]) -> Record:

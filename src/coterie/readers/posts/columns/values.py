@@ -46,7 +46,7 @@ def _evaluated(cells: pl.Series, expression: pl.Expr) -> pl.Series:
 
 
 def bare_id(cell: pl.Expr) -> pl.Expr:
-    return cell.str.replace(_DRESSED_ID, "$1").str.replace(r"^(-?\d+)\.0$", "$1")  # pandas has gaps only among floats
+    return cell.str.replace(_DRESSED_ID, "$1").str.replace(r"^(-?\d+)[.,]0$", "$1")  # pandas has gaps only among floats
 
 
 def account_ids(cells: pl.Series) -> pl.Series:
