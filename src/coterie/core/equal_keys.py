@@ -1,8 +1,10 @@
 """Grouping rows by one integer key. NumPy sorts those several times as fast as Polars groups by several columns."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from coterie.runtime.threads import run_interruptibly
 
@@ -29,6 +31,22 @@ class EqualKeys(NamedTuple):
 def equal_keys(keys: np.ndarray) -> EqualKeys:
     order = run_interruptibly(keys.argsort, len(keys))
     return EqualKeys(order, np.flatnonzero(changes(keys[order])))
+
+
+def alike(rows: pl.DataFrame) -> EqualKeys:
+    """The rows that are equal, as their hashes of 64 bits tell."""
+    keys = rows.to_series() if rows.width == 1 else rows.to_struct()
+    return equal_keys(keys.hash().to_numpy())
+
+
+def distinct_rows(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows[alike(rows).one_of_each()]
+
+
+def summed_rows(rows: pl.DataFrame, counts: Sequence[str] = ("count",)) -> pl.DataFrame:
+    """The rows that are equal but for their `counts` as one, with the sums."""
+    same = alike(keys := rows.drop(counts))
+    return keys[same.one_of_each()].with_columns(**{name: same.sums(rows[name].to_numpy()) for name in counts})
 
 
 def ordered_within(groups: np.ndarray, values: np.ndarray) -> np.ndarray:

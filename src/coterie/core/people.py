@@ -70,6 +70,11 @@ def _as_handle(ids: pl.Series) -> pl.Series:
 
 
 def _positions(wanted: pl.Series, known: pl.Series) -> np.ndarray:
-    table = known.to_frame("id").with_row_index("person").unique("id", keep="none")
+    """An id that several have is nobody's."""
+    table = known.to_frame("id").with_row_index("person")
+    if not (known[:-1] < known[1:]).all():  # which is quicker to see than that they are distinct
+        table = table.unique("id", keep="none")
+    elif wanted.equals(known):
+        return np.arange(len(known), dtype=np.int32)
     joined = wanted.to_frame("id").join(table, on="id", how="left", maintain_order="left")
     return joined["person"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)

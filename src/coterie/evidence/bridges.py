@@ -1,7 +1,7 @@
 """How far the sides keep to themselves, beside rewired copies, and who is tied to several."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -54,27 +54,12 @@ def find_bridges(network: Network, directed_links: pl.DataFrame | None, sides: S
     if directed_links is None:
         graph = network.undirected_graph
         directed_links = pl.DataFrame({"source": rows_of(graph.indptr), "target": graph.indices})
-    kinds, cells, among = [], [], {}
-    for kind, rows in _by_kind(directed_links):
-        placed = (sides.of[rows["source"]] >= 0) & (sides.of[rows["target"]] >= 0)
-        among[kind], ways = _network_of(rows.filter(placed), network, directed), 1 if directed else 2
-        sources, targets = _sides_of_ends(among[kind], sides)
-        counts = {"links": len(sources), "crossing": (sources != targets).sum(), "links_left_out": (~placed).sum()}
-        figures = mixing_figures(sources, targets) | _rewired_figures(among[kind], sides, seed)
-        kinds.append({"kind": kind, **{name: int(count) // ways for name, count in counts.items()}, **figures})
-        matrix = mixing_matrix(sources, targets)
-        # Without direction, a link inside a side was seen from both of its ends.
-        seen = pl.when(pl.col("source") == pl.col("target")).then(ways).otherwise(1)
-        cells.append(
-            matrix.select(
-                pl.lit(kind).alias("kind"),
-                "source",
-                "target",
-                pl.col("links") // seen,
-                "share",
-                pl.col("expected") / seen,
-            )
-        )
+    by_kind = {kind: _placed(rows, network, sides, directed) for kind, rows in _by_kind(directed_links)}
+    kinds = [{"kind": kind, **_figures(links, sides, seed)} for kind, links in by_kind.items()]
+    cells = (
+        _cells(links.network, sides).insert_column(0, pl.lit(kind).alias("kind")) for kind, links in by_kind.items()
+    )
+    among = {kind: links.network for kind, links in by_kind.items()}
 
     result = Bridges(by=by, directed=directed, **{name: value for name, value in kinds[0].items() if name != "kind"})
     result.per_kind = pl.DataFrame(kinds).cast({pl.Null: pl.Float64})
@@ -99,12 +84,42 @@ def _by_kind(links: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
         yield kind, rows
 
 
-def _network_of(rows: pl.DataFrame, network: Network, directed: bool) -> Network:
-    everyone = np.arange(network.node_count, dtype=np.int32)
+class _PlacedLinks(NamedTuple):
+    network: Network  # of the links between people who have a side
+    left_out: int
+
+
+def _placed(rows: pl.DataFrame, network: Network, sides: Sides, directed: bool) -> _PlacedLinks:
     sources, targets = (rows[end].to_numpy().astype(np.int32) for end in ("source", "target"))
-    pairs, _ = distinct_pairs(sources, targets, UNWEIGHTED, everyone, directed=directed)
+    placed = (sides.of[sources] >= 0) & (sides.of[targets] >= 0)
+    everyone = np.arange(network.node_count, dtype=np.int32)
+    pairs, _ = distinct_pairs(sources[placed], targets[placed], UNWEIGHTED, everyone, directed=directed)
     graph, two_way = pairs_to_graph(pairs, network.node_count, directed=directed, mutual=False)
-    return Network(network.people, graph, directed, two_way if directed else None)
+    among = Network(network.people, graph, directed, two_way if directed else None)
+    return _PlacedLinks(among, int((~placed).sum()) // _ways(among))
+
+
+def _ways(network: Network) -> int:
+    """Without direction, a link is seen from both of its ends."""
+    return 1 if network.directed else 2
+
+
+def _figures(links: _PlacedLinks, sides: Sides, seed: int) -> dict[str, Any]:
+    (sources, targets), ways = _sides_of_ends(links.network, sides), _ways(links.network)
+    return {
+        "links": len(sources) // ways,
+        "crossing": int((sources != targets).sum()) // ways,
+        "links_left_out": links.left_out,
+        **mixing_figures(sources, targets),
+        **_rewired_figures(links.network, sides, seed),
+    }
+
+
+def _cells(network: Network, sides: Sides) -> pl.DataFrame:
+    """The mixing matrix, in which a link inside a side counts once."""
+    seen = pl.when(pl.col("source") == pl.col("target")).then(_ways(network)).otherwise(1)
+    matrix = mixing_matrix(*_sides_of_ends(network, sides))
+    return matrix.with_columns(pl.col("links") // seen, pl.col("expected") / seen)
 
 
 def _sides_of_ends(network: Network, sides: Sides) -> tuple[np.ndarray, np.ndarray]:

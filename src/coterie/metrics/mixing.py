@@ -3,6 +3,8 @@
 import numpy as np
 import polars as pl
 
+from coterie.core.equal_keys import changes
+
 FIGURES = ("crossing_share", "ei_index", "assortativity")
 
 
@@ -33,7 +35,8 @@ def brokerage(people: np.ndarray, contacts: np.ndarray, count: int) -> np.ndarra
 
     Whoever is tied to one group only has 0, be it their own or not; ten ties to each of two groups give 10.
     """
-    ties = pl.DataFrame({"person": people, "group": contacts}).group_by("person", "group").len()
+    ties = np.sort(people.astype(np.int64) << 32 | contacts)
+    starts = np.flatnonzero(changes(ties))
     most = np.zeros(count, np.int64)
-    np.maximum.at(most, ties["person"].to_numpy(), ties["len"].to_numpy().astype(np.int64))
+    np.maximum.at(most, ties[starts] >> 32, np.diff(starts, append=len(ties)))
     return np.bincount(people, minlength=count) - most

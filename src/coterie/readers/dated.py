@@ -9,6 +9,7 @@ import polars as pl
 from coterie.core.csr import rows_of
 from coterie.core.dated_network import DatedNetwork
 from coterie.core.edge_list import EdgeList, link
+from coterie.core.equal_keys import summed_rows
 from coterie.core.network import Network
 from coterie.core.periods import Every, Periods, cut
 from coterie.errors import InputError, OptionError, spelled
@@ -81,7 +82,7 @@ class _Tally:
         self._add("hashtags", posts.select("at", "account", tag="hashtags").explode("tag").drop_nulls())
 
     def table(self, name: str) -> pl.DataFrame:
-        rows = pl.concat(self._parts[name]).group_by(pl.exclude("count")).agg(pl.col("count").sum())
+        rows = summed_rows(pl.concat(self._parts[name], rechunk=True))
         self._parts[name] = [rows]
         return rows
 

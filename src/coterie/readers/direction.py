@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from coterie.core.csr import rows_of
@@ -29,6 +30,8 @@ def links_with_direction(network: Network, data: Any) -> pl.DataFrame | None:
     columns = {name: value for name, value in network.reading.items() if name in _OF_COLUMNS}
     listed = load_network(data, ReadOptions.given({**columns, "links": "directed"}))
     number = network.people.locate(listed.people.ids)
-    sources, targets, _ = listed.edges()
-    kept = pl.DataFrame({"source": rows_of(network.graph.indptr), "target": network.graph.indices})
-    return pl.DataFrame({"source": number[sources], "target": number[targets]}).join(kept, on=kept.columns, how="semi")
+    sources, targets = (number[ends] for ends in listed.edges()[:2])
+    # Filters may have dropped links. Both lists rise, but for the ends that were dropped, which makes the search quick.
+    keys = sources.astype(np.int64) << 32 | targets
+    kept = rows_of(network.graph.indptr).astype(np.int64) << 32 | network.graph.indices
+    return pl.DataFrame({"source": sources, "target": targets}).filter(kept[np.searchsorted(kept[:-1], keys)] == keys)

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from coterie.core.communities import Communities
+from coterie.core.equal_keys import summed_rows
 from coterie.core.network import Network
 from coterie.core.notebook import Figures
 from coterie.core.periods import Every, cut
@@ -85,7 +86,7 @@ class TopicCounter:
         """The counts and the examples, or None if no posts were read."""
         if not self._counts:
             return None
-        self._counts = [pl.concat(self._counts).group_by("account", "time").agg(pl.col(_COUNTS).sum())]
+        self._counts = [summed_rows(pl.concat(self._counts, rechunk=True), _COUNTS)]
         ranked = pl.concat(self._examples).sort("is_repost", "key")
         self._examples = [ranked.unique("account", keep="first")]
         return self._counts[0], self._examples[0]
@@ -93,17 +94,15 @@ class TopicCounter:
     def _add(self, batch: "PostBatch") -> None:
         posts = batch.posts.with_columns(hit=self.query.matches(batch.posts["text"], batch.posts["hashtags"]))
         times = np.zeros(len(posts)) if self.every is None else self.every.coarse(batch.seconds().to_numpy())
-        sums = {
-            "posts": pl.col("hit").sum(),
-            "reposts": (pl.col("hit") & pl.col("is_repost")).sum(),
-            "all_posts": pl.len(),
-        }
-        counts = posts.with_columns(time=times).group_by("account", "time").agg(**sums)
+        counts = posts.select(
+            "account", time=times, posts="hit", reposts=pl.col("hit") & pl.col("is_repost"), all_posts=1
+        )
+        counts = summed_rows(counts.cast(dict.fromkeys(_COUNTS, pl.Int64)), _COUNTS)
         examples = posts.filter("hit").drop_nulls("text").sort("is_repost", "key").unique("account", keep="first")
         copied = pl.selectors.string() + ""  # or they would keep the whole batch in memory
-        self._counts.append(counts.with_columns(copied, pl.col(_COUNTS).cast(pl.Int64)))
+        self._counts.append(counts.with_columns(copied))
         self._examples.append(examples.select("account", "is_repost", "key", "time", "text").with_columns(copied))
-        if sum(map(len, self._counts[1:])) > len(self._counts[0]):
+        if sum(map(len, self._counts[1:])) > 3 * len(self._counts[0]):
             self.totals()
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from coterie.core.attributes import Attributes
 from coterie.core.edge_list import EdgeList
-from coterie.core.equal_keys import equal_keys, ordered_within
+from coterie.core.equal_keys import alike, distinct_rows, equal_keys, ordered_within
 from coterie.core.network import Network
 from coterie.core.people import People
 from coterie.core.posts import ENTITIES, Posts, commonest, joined_attributes, tag_keys
@@ -17,7 +17,7 @@ from coterie.progress import counted
 from coterie.readers import limits
 from coterie.readers.attributes.attribute_tables import assembled
 from coterie.readers.posts.accounts import looked_up
-from coterie.readers.posts.counts import PostCounts, alike
+from coterie.readers.posts.counts import PostCounts
 from coterie.readers.posts.rows import JOINT, account_key
 
 _FATES = {
@@ -133,10 +133,10 @@ def _in_order(origins: pl.DataFrame) -> pl.DataFrame:
 
 def _placed_accounts(people: People, authors: pl.DataFrame, totals: PostCounts) -> pl.DataFrame:
     """The person behind each account that a watcher saw."""
-    targets = totals.table("links").select(account=pl.col("target").unique())
+    targets = distinct_rows(totals.table("links").select(account="target"))
+    targets = targets.join(authors, on="account", how="anti", maintain_order="left")
     targets = targets.with_columns(person=people.locate(totals.accounts().shown(targets["account"]), caseless=True))
-    accounts = pl.concat([authors.select("account", "person"), targets.filter(pl.col("person") >= 0)])
-    return accounts.unique("account", keep="first").sort("account")
+    return pl.concat([authors.select("account", "person"), targets.filter(pl.col("person") >= 0)])
 
 
 def _hashtags(uses: pl.DataFrame, network: Network) -> Attributes:

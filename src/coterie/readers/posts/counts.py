@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import polars as pl
 
-from coterie.core.equal_keys import EqualKeys, changes, equal_keys, ordered_within
+from coterie.core.equal_keys import alike, changes, distinct_rows, equal_keys, ordered_within, summed_rows
 from coterie.core.link_kinds import KIND, LINK_KINDS
 from coterie.core.posts import LEAST_ORIGINALS, tag_keys
 from coterie.errors import require
@@ -67,12 +67,13 @@ class PostCounts:
         self._accounts: Accounts | None = None
         self._reduced: dict[str, pl.DataFrame] = {}
         self._pending: dict[str, list[pl.DataFrame]] = {}
+        self._room: dict[str, int] = {}  # how many rows may be pending
 
     def add_names(self, rows: pl.DataFrame) -> None:
         """Learn what accounts are called, also from rows that are not counted."""
         sightings = sightings_in(rows)
         self._add("sightings", latest_sightings(sightings.drop_nulls("id")))
-        self._add("handles", _distinct(sightings.select("handle")))
+        self._add("handles", distinct_rows(sightings.select("handle")))
         self._add("names", _names_in(rows))
         self._accounts = None
 
@@ -116,7 +117,9 @@ class PostCounts:
         if pending := self._pending.pop(name, None):
             rows = pl.concat([self._reduced[name], *pending] if name in self._reduced else pending, rechunk=True)
             kept = _REDUCERS[name](rows)
-            self._reduced[name] = detached(kept) if 4 * len(kept) < 3 * len(rows) else kept  # frees the others' text
+            shrank = 4 * len(kept) < 3 * len(rows)
+            self._reduced[name] = detached(kept) if shrank else kept
+            self._room[name] = len(kept) if shrank else 4 * len(kept)
         return self._reduced[name]
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -124,16 +127,16 @@ class PostCounts:
         return {name: self.table(name) for name in {*self._reduced, *self._pending}}
 
     def _add(self, name: str, rows: pl.DataFrame) -> None:
-        """Reduce once the new rows outnumber the old, so that the work stays in proportion to the posts."""
+        """Reduce once the new rows outnumber the old, and later where that gained little: the work stays linear."""
         pending = self._pending.setdefault(name, [])
         pending.append(detached(rows))
-        if sum(map(len, pending)) > max(len(self._reduced.get(name, ())), _PENDING_ROWS):
+        if sum(map(len, pending)) > max(self._room.get(name, 0), _PENDING_ROWS):
             self.table(name)
 
 
 def _names_in(rows: pl.DataFrame) -> pl.DataFrame:
     named = [rows[name] for name in ("author_name", *LINK_FIELDS)] + [rows["mentions"].drop_nulls().explode()]
-    return _distinct(pl.concat(named).drop_nulls().to_frame("name"))
+    return distinct_rows(pl.concat(named).drop_nulls().to_frame("name"))
 
 
 def _links(posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
@@ -159,21 +162,6 @@ def _links(posts: pl.DataFrame, kinds: Sequence[str]) -> pl.DataFrame:
     return rows.select("post", "account", pl.col("target").str.strip_prefix("@"), "kind", "count")
 
 
-def alike(rows: pl.DataFrame) -> EqualKeys:
-    """The rows that are equal, as their hashes tell."""
-    keys = rows.to_series() if rows.width == 1 else rows.to_struct()
-    return equal_keys(keys.hash().to_numpy())
-
-
-def _distinct(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows[alike(rows).one_of_each()]
-
-
-def _summed(rows: pl.DataFrame) -> pl.DataFrame:
-    same = alike(keys := rows.drop("count"))
-    return keys[same.one_of_each()].with_columns(count=same.sums(rows["count"].to_numpy()))
-
-
 def _few_originals(rows: pl.DataFrame) -> pl.DataFrame:
     places, turns = _turns(rows, ("account", "tag"), "original")
     return rows[places[turns < LEAST_ORIGINALS]]
@@ -196,11 +184,11 @@ def _turns(rows: pl.DataFrame, group: Sequence[str], value: str) -> tuple[np.nda
 
 _REDUCERS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
     "sightings": latest_sightings,
-    "handles": _distinct,
-    "names": _distinct,
-    "authors": _summed,
-    "links": _summed,
-    "hashtags": _summed,
+    "handles": distinct_rows,
+    "names": distinct_rows,
+    "authors": summed_rows,
+    "links": summed_rows,
+    "hashtags": summed_rows,
     "origins": _few_originals,
     "sample": _sampled,
 }

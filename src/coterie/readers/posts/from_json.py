@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -294,9 +294,11 @@ class _Sorter:
 
 def _frame_of(posts: list[tuple[int, Post]], broken: _Broken) -> pl.DataFrame:
     """A list becomes lines, which Polars takes in many times quicker."""
-    lines, rows = zip(*posts, strict=True)
+    # Slices, not `zip`, whose iterator for each post would set off the garbage collector.
+    lines, fields = [line for line, _ in posts], list(chain.from_iterable(post for _, post in posts))
     columns, malformed = {"line": pl.Series(lines, dtype=pl.Int64)}, set[int]()
-    for at, (name, cells) in enumerate(zip(Post._fields, zip(*rows, strict=True), strict=True)):
+    for at, name in enumerate(Post._fields):
+        cells = fields[at :: len(Post._fields)]
         columns[name] = _texts(cells, malformed) if at < _TEXT_FIELDS else pl.Series(cells, dtype=ROW[name])
     for row in sorted(malformed):
         broken.found(lines[row], _NO_POST)
@@ -304,11 +306,13 @@ def _frame_of(posts: list[tuple[int, Post]], broken: _Broken) -> pl.DataFrame:
     return frame.filter(~pl.int_range(pl.len()).is_in(malformed)) if malformed else frame
 
 
-def _texts(cells: tuple[Any, ...], malformed: set[int]) -> pl.Series:
+def _texts(cells: list[Any], malformed: set[int]) -> pl.Series:
     """A field of some posts as text. The rows where it cannot be are added to `malformed`."""
     kinds = set(map(type, cells)) - {NoneType}
+    if not kinds:
+        return pl.Series(dtype=pl.String).clear(len(cells))
     with suppress(TypeError, UnicodeEncodeError):
-        if kinds <= {str}:
+        if kinds == {str}:
             return pl.Series(cells, dtype=pl.String)
         if kinds == {list}:
             return pl.Series([None if cell is None else "\n".join(cell) for cell in cells], dtype=pl.String)
