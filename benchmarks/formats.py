@@ -84,8 +84,8 @@ def time_files(sizes: list[int], peer_edges: int) -> Iterator[Target]:
                 yield f"{name}, {edges:,} edges: times NetworkX's speed", theirs / ours, ">=", 1
                 pace = first.setdefault(name, (ours / edges, memory / edges))
                 if size > min(sizes):
-                    yield f"{name}: growth of the time per edge", ours / edges / pace[0], "<=", 1.5
-                    yield f"{name}: growth of the memory per edge", memory / edges / pace[1], "<=", 1.5
+                    yield f"{name}: growth of the time per edge", ours / edges / pace[0], "<=", 1.3
+                    yield f"{name}: growth of the memory per edge", memory / edges / pace[1], "<=", 1.3
     columns = ("file", "edges", "seconds", "peak MiB", "NetworkX, seconds", "scaled up", "times as fast")
     table("Reading graph files", columns, rows)
 

@@ -16,6 +16,7 @@ import polars as pl
 
 import coterie
 from benchmarks.harness import COTERIE, arguments, best_of, measure_process, table, targets
+from benchmarks.themes import write_posts
 
 EDGES_PER_PERSON = 10
 GROUP = 50
@@ -141,7 +142,8 @@ def compare_posts(folder: Path, data: Path, before: Path) -> list[tuple[str, flo
     real = folder / "twitter-congress.csv"
     pl.read_csv(data / "twitter-congress" / "posts.csv.gz", infer_schema=False).write_csv(real)
     rows = []
-    for file in real, write_tweets(folder / "generated-v1.jsonl", 100_000):
+    short = write_posts(folder / "generated.csv", 500_000)
+    for file in real, short, write_tweets(folder / "generated-v1.jsonl", 100_000):
         calls = ([python, "-c", _TIMED_READING, str(file)] for python in (sys.executable, str(before)))
         ours, theirs = (float(subprocess.check_output(call, cwd=folder)) for call in calls)
         rows.append((file.name, ours, theirs, theirs / ours))

@@ -32,7 +32,8 @@ class Query:
         flags = pl.repeat(False, len(texts), eager=True)
         # Folding and splitting are slow, so they see only the texts that may hold the longest piece of some term.
         pieces = [max(re.findall(r"\w+", term), key=len, default="") for term in terms]
-        near = texts.str.contains(f"(?i:{'|'.join(pieces)})|[ßẞİı]|{_UNNORMAL}").arg_true()
+        foreign = texts.set((texts.str.len_bytes() == texts.str.len_chars()).fill_null(True), "")
+        near = (texts.str.contains(f"(?i:{'|'.join(pieces)})") | foreign.str.contains(f"[ßẞİı]|{_UNNORMAL}")).arg_true()
         texts = _folded(texts.gather(near))
         held = texts.str.contains_any([max(term.split(" "), key=len) for term in terms])
         near, texts = near.filter(held), texts.filter(held)

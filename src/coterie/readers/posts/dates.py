@@ -86,11 +86,11 @@ def _day_part(texts: pl.Series) -> pl.Series:
 
 def _counted_seconds(texts: pl.Series) -> pl.Series:
     """Numbers: a spreadsheet's days, or seconds since 1970 or their thousandths, millionths or billionths."""
-    number = pl.first().str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    numbers, number = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False), pl.first()
     seconds = pl.when(number.is_between(20_000, 80_000)).then(((number - _SPREADSHEET_EPOCH) * _DAY).round())
     for unit in (1, 1e3, 1e6, 1e9):
         seconds = seconds.when(number.is_between(1e8 * unit, 5e9 * unit)).then(number / unit)  # type: ignore[assignment]
-    return texts.to_frame().select(seconds).to_series()
+    return numbers.to_frame().select(seconds).to_series()
 
 
 def _seconds_past_midnight(texts: pl.Series) -> pl.Series:

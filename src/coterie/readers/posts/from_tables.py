@@ -9,6 +9,7 @@ import polars as pl
 from coterie.core.posts import REPOST_MARK
 from coterie.core.shown_text import quoted
 from coterie.errors import InputError, spelled
+from coterie.readers import sources
 from coterie.readers.options import ReadOptions
 from coterie.readers.posts.columns import values
 from coterie.readers.posts.columns.choosing import Pick, Roles, knows_posts, roles_of
@@ -42,7 +43,8 @@ def table_batches(table: Table, sample: Sample, options: ReadOptions, metadata: 
     )
     places = {name: sample.split(name) for name in maker.roles.columns()}
     outer = list(dict.fromkeys(column for column, _ in places.values()))
-    for frame in _gathered(table.frames(outer)):
+    ahead = _BATCH_BYTES // sources.BLOCK if table.grid.separator else 1  # a batch is unpacked while one is counted
+    for frame in _gathered(table.frames(outer, ahead)):
         if table.header and frame[outer[0]].eq_missing(outer[0]).any():  # files joined end to end repeat their header
             frame = frame.filter(~pl.all_horizontal(frame[name].eq_missing(name) for name in outer))
         for column in outer:

@@ -8,7 +8,7 @@
 A table may be streamed any number of times. Memory stays bounded, except that a sheet is held whole.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -107,22 +107,23 @@ class Table:
         row, *below = (row for row in self.grid.head if row.line >= self.first_line)
         return _under(row, below, self)
 
-    def chunks(self, columns: Sequence[int]) -> Iterator[Chunk]:
-        """The rows, each chunk split on another thread while the caller works on the one before."""
+    def chunks(self, columns: Sequence[int], ahead: int = 1) -> Iterator[Chunk]:
+        """The rows. Another thread unpacks and splits so many chunks `ahead`, while the caller works on this one."""
         chunks = self.grid.chunks(self.first_line, columns, self.width)
         yield from islice(chunks, 2 if thread_count() > 1 else None)
         if (chunk := next(chunks, None)) is not None:
             with ThreadPoolExecutor(1) as worker:
+                coming = deque(worker.submit(next, chunks, None) for _ in range(ahead - 1))
                 while chunk is not None:
-                    coming = worker.submit(next, chunks, None)
+                    coming.append(worker.submit(next, chunks, None))
                     yield chunk
-                    chunk = coming.result()
+                    chunk = coming.popleft().result()
 
-    def frames(self, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
+    def frames(self, columns: Sequence[str] | None = None, ahead: int = 1) -> Iterator[pl.DataFrame]:
         """The rows as frames of text, with these columns (or all) and `LINE`."""
         numbers = {name: position for position, name in enumerate(self.columns)}
         wanted = numbers if columns is None else {name: numbers[name] for name in columns}
-        for chunk in self.chunks(list(wanted.values())):
+        for chunk in self.chunks(list(wanted.values()), ahead):
             tidy = self.unescaped if chunk.may_be_escaped() else lambda texts: texts
             texts = {name: tidy(chunk.text(position)) for name, position in wanted.items()}
             yield pl.DataFrame({**texts, LINE: chunk.lines.copy()})
