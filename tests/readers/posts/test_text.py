@@ -108,3 +108,12 @@ def test_counts_and_digest_do_not_depend_on_order_or_batches(monkeypatch):
     assert len(whole.posts.sample) == 200
     assert set(whole.posts.sample["person"].value_counts()["count"]) == {2, 3}
     assert len(whole.posts.origins) == 80 * 2 * 3
+
+
+def test_fullwidth_marks():
+    posts = frame_of_posts(
+        ("ann", "こんにちは＠bobさん ＃tea ライブ＠東京 me＠mail.org"), ("bob", "RT @cy: ＠dee ＠ev…")
+    )
+    assert set(links_in(posts)) == {("ann", "bob"), ("bob", "cy"), ("bob", "dee")}
+    assert tags_in(coterie.read(posts)) == {("ann", "#tea"): 1}
+    assert links_in(frame_of_posts(("ann", "＠bob yes, @cy")), link_kinds="reply") == {("ann", "bob"): 1}

@@ -9,8 +9,9 @@ _NOT_TEXT = r"(?:://|\.[a-z]{2,}/)\S*[#@]\S*|&(?:amp;)?#\w+;"  # addresses and e
 _TAG = r"[\p{L}\p{N}_][\w]*(?:[·・]\w+)*"
 _HASHTAGS = rf"(?-u:\B)[#＃]{_TAG}(?:#{_TAG})*"  # the boundary is ASCII's, as scripts with no spaces need
 _ASCII_HANDLE = f"(?-u:{HANDLE})(?:[\\p{{Latin}}\\p{{M}}]\\w*)?"
-_MENTIONS = rf"(?-u:\B)@(?:{_ASCII_HANDLE}|\w+)"
-_CUT_OFF = r"[#@]\w*(?:…|\.\.\.)$"
+_MENTIONS = rf"(?-u:\B)(?:[@＠]{_ASCII_HANDLE}|@\w+)"  # in Japanese, `＠東京` says where
+_CUT_OFF = r"[#＃@＠]\w*(?:…|\.\.\.)$"
+ELLIPSIS = r"(?:…|\.\.\.)(?: https?://\S*)?$"
 _CUT_LENGTH = 139  # a retweet this long that ends in three dots was cut; in a shorter one they are the writer's
 _COMPARED_CHARACTERS = 80  # a repost's text is often cut short
 _CLOSED_TOPIC = r"#[^#\s](?:[^#\n]{0,60}[^#\s])?#"
@@ -32,7 +33,8 @@ def closes_topics(texts: pl.Series) -> bool | None:
 
 
 def addressee_in(text: pl.Expr) -> pl.Expr:
-    return pl.when(text.str.starts_with("@")).then(text).str.extract(f"^@({_ASCII_HANDLE})")
+    marked = text.str.starts_with("@") | text.str.starts_with("＠")
+    return pl.when(marked).then(text).str.extract(f"^[@＠]({_ASCII_HANDLE})")
 
 
 def completed(rows: pl.DataFrame, *, closed_topics: bool) -> pl.DataFrame:
@@ -121,7 +123,7 @@ def _is_hashtag(tag: pl.Expr) -> pl.Expr:
 
 def mentions_in(text: pl.Expr) -> pl.Expr:
     # A dot ends a sentence unless a domain follows: `@ann.Thanks` against `@ann.bsky.social`.
-    handle = pl.element().str.strip_prefix("@").str.replace(r"(?:\.\.|--|\.[A-Z][a-z]*$).*", "")
+    handle = pl.element().str.slice(1).str.replace(r"(?:\.\.|--|\.[A-Z][a-z]*$).*", "")
     return text.str.extract_all(_MENTIONS).list.eval(handle)
 
 
