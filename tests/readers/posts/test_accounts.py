@@ -172,3 +172,14 @@ def test_the_personal_archive_of_x(tmp_path):
         coterie.read(file)
     (tmp_path / "account.js").write_text('window.YTD.account.part0 = [{"account": {"username": "ann"}}]')
     assert set(links_in(file)) == {("ann", "bob"), ("ann", "cy")}
+
+
+def test_an_original_that_is_cut_at_several_lengths_is_restored_to_each():
+    cuts = {"bob": "long words an…", "cy": "long words and then #te…", "dee": "long words and a…", "eve": "long words…"}
+    posts = frame_of_posts(("ann", "long words and then #tea"), *((by, f"RT @ann: {cut}") for by, cut in cuts.items()))
+    assert set(tags_in(coterie.read(posts))) == {(name, "#tea") for name in ("ann", "bob", "cy", "eve")}
+
+
+def test_names_that_differ_in_a_dotless_i_are_two_people():
+    posts = frame_of_posts(("sıla", "hi @bob"), ("sila", "hi @BOB"), ("bob", "hi @SILA"))
+    assert set(links_in(posts)) == {("sıla", "bob"), ("sila", "bob"), ("bob", "sila")}

@@ -26,9 +26,9 @@ from coterie.readers.posts.rows import (
     only,
 )
 from coterie.readers.posts.spool import Spool, detached
+from coterie.readers.posts.texts import ELLIPSIS
 
 Setting = TypeVar("Setting")
-_ELLIPSIS = r"(?:…|\.\.\.)(?: https?://\S*)?$"
 _SHORTEST_START = 8  # characters of a cut text, with fewer of which it could be any post
 _FEW_POSTS = 20_000
 _CONTENT = ("text", "hashtags", "mentions")
@@ -51,7 +51,7 @@ class WaitingRoom(Generic[Setting]):
         if not rows["recall"].max():
             return
         level, text = pl.col("recall"), pl.col("text")
-        worded = (level == Recall.TEXT) | ((level == Recall.TAGGED_TEXT) & text.str.contains("[#＃@]"))
+        worded = (level == Recall.TEXT) | ((level == Recall.TAGGED_TEXT) & text.str.contains("[#＃@＠]"))
         rows = rows.with_columns(worded=worded & ~text.str.starts_with("RT @"))
         # A repost with its whole original stands for that, where another repost has only the start.
         copies = rows.drop_nulls("repost_of").filter("worded").unique(["repost_of", "text"], maintain_order=True)
@@ -110,7 +110,7 @@ def released(
 
 def _is_cut() -> pl.Expr:
     text = pl.col("text")
-    return only(text, text.str.starts_with("RT @")).str.contains(_ELLIPSIS)
+    return only(text, text.str.starts_with("RT @")).str.contains(ELLIPSIS)
 
 
 def _needs_post(link: str) -> pl.Expr:
@@ -142,11 +142,19 @@ def _sought(posts: pl.DataFrame, link: str) -> list[pl.Series]:
 def _starts(posts: pl.DataFrame, accounts: Accounts) -> pl.Series:
     """Of each repost that was cut short, whose post it is and how that starts."""
     text = pl.when(_is_cut()).then("text")
-    body = text.str.replace(REPOST_MARK, "").str.replace(_ELLIPSIS, "").str.strip_chars_end()
+    body = text.str.replace(REPOST_MARK, "").str.replace(ELLIPSIS, "").str.strip_chars_end()
     cut = posts.select(
         writer=text.str.extract(REPOST_MARK), text=pl.when(body.str.len_chars() >= _SHORTEST_START).then(body)
     )
     return _signed(accounts.names(cut["writer"]), cut["text"])
+
+
+def _layers(starts: pl.Series) -> Iterator[pl.Series]:
+    """Sorted starts, in sets within which none begins another. One original may be cut at several lengths."""
+    while len(starts):
+        begins_next = starts.shift(-1).str.starts_with(starts).fill_null(False)
+        yield starts.filter(~begins_next)
+        starts = starts.filter(begins_next)
 
 
 def _signed(writers: pl.Series, texts: pl.Series) -> pl.Series:
@@ -176,6 +184,7 @@ class _Originals:
                 reposted += sought[-1:] if link == "repost_of" else []
             starts.append(_starts(posts, accounts).drop_nulls().unique())
         wanted, with_text, cut = (pl.concat(parts).unique().sort() for parts in (sought, reposted, starts))
+        layers = list(_layers(cut))
         openings = cut.str.splitn("\n", 2).struct[1].str.head(_SHORTEST_START).unique().implode()
         schema = {"text": pl.String(), "hashtags": pl.List(pl.String), "mentions": pl.List(pl.String)}
         writers = [pl.DataFrame(schema={"key": pl.UInt64, "account": pl.Categorical})]
@@ -188,7 +197,7 @@ class _Originals:
                 texts.append(_copied(found.filter(_places(found["key"], with_text).is_not_null())))
             if len(cut):
                 alike = pl.col("text").str.head(_SHORTEST_START).is_in(openings)
-                wholes.append(self._wholes(posts.filter(alike), cut))
+                wholes += self._wholes(posts.filter(alike), layers)
         named = pl.concat(writers).unique()
         spelled = named["account"].unique().cast(pl.String)
         names = pl.DataFrame({"account": spelled.cast(pl.Categorical), "name": accounts.names(spelled)})
@@ -200,11 +209,12 @@ class _Originals:
             for parts in (texts, wholes)
         )
 
-    def _wholes(self, posts: pl.DataFrame, starts: pl.Series) -> pl.DataFrame:
+    def _wholes(self, posts: pl.DataFrame, layers: list[pl.Series]) -> Iterator[pl.DataFrame]:
         """A text sorts just after the start that it has."""
         signed = _signed(self._accounts.names(posts["account"]), posts["text"])
-        start = starts.gather(np.maximum(starts.search_sorted(signed, "right").to_numpy().astype(np.int64) - 1, 0))
-        return _copied(posts.with_columns(key=start).filter(pl.lit(signed).str.starts_with(pl.col("key"))))
+        for starts in layers:
+            start = starts.gather(np.maximum(starts.search_sorted(signed, "right").to_numpy().astype(np.int64) - 1, 0))
+            yield _copied(posts.with_columns(key=start).filter(pl.lit(signed).str.starts_with(pl.col("key"))))
 
     def writers(self, posts: pl.DataFrame, link: str) -> pl.Series:
         return self._writers["name"].gather(self._first(posts, link, self._writers)).cast(pl.String)
@@ -247,7 +257,7 @@ def _settled(posts: pl.DataFrame, originals: _Originals, accounts: Accounts, cou
 def _with_originals(posts: pl.DataFrame, whole: pl.DataFrame) -> pl.DataFrame:
     """A repost takes the place of its original's text, or adds the original to words of its own."""
     own, original = pl.col("text"), pl.lit(whole["text"])
-    start = own.str.replace(REPOST_MARK, "").str.replace(_ELLIPSIS, "").str.strip_chars_end()
+    start = own.str.replace(REPOST_MARK, "").str.replace(ELLIPSIS, "").str.strip_chars_end()
     copied = original.is_not_null() & (own.is_null() | _is_cut() | original.str.starts_with(start))
     added = original.is_not_null() & ~own.str.contains(original, literal=True)
     return posts.with_columns(
