@@ -127,7 +127,7 @@ def load(stages: ClusterStages, files: LinkFiles, pieces: list[Piece], room: Roo
         )
     notes = [f"Read {len(files.paths):,} files."] * (len(files.paths) > 1)
     notes += list(dict.fromkeys(note for found in findings for note in found.notes))[:_MOST_NOTES]
-    notes += [nobody_note(counts["nobody"], word) for word in words[:1]]
+    notes += [nobody_note(counts["nobody"], words)] if words else []
     notes += link_sentences(counts, options.links, summed=summed)
     return _tidied(stages, files, distinct, nobody, blocks, tallies, notes, summed=summed)
 

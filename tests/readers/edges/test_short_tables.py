@@ -90,3 +90,17 @@ def test_a_code_fence_is_no_row(tmp_path):
 
 def test_deleted_accounts_are_no_hub(tmp_path):
     assert links_in(written(tmp_path, "source,target / ann,bob / [deleted],ann / cy,[deleted]")) == ["ann-bob"]
+
+
+def test_the_summary_says_that_a_doubtful_first_row_is_a_link(tmp_path):
+    def said(table, **options):
+        return " ".join(coterie.read(written(tmp_path, table), **options).notes)
+
+    doubtful = "giver,taker / ann,bob / bob,cy"
+    assert "taken as a link, from 'giver' to 'taker'; if it names the columns, give header=True" in said(doubtful)
+    assert "first row" not in said(doubtful, header=False) + said("ann,bob / bob,cy") + said("1,2 / 3,4")
+
+
+def test_the_summary_names_every_word_for_nobody(tmp_path):
+    network = coterie.read(written(tmp_path, "source,target / ann,bob / bob,NA / ann,null / cy,-1"))
+    assert "3 rows with '-1' or 'NA' or 'null' for nobody made no link." in network.notes

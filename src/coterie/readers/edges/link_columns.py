@@ -107,7 +107,19 @@ def link_columns(table: Table, options: ReadOptions, shared: Shared | None = Non
     others = f"; not used: {', '.join(unused[:5])}{', …' * (len(unused) > 5)}" if unused else ""
     choice = f"{'No header; l' if table.header is None else 'L'}inks run from {names[source]} to {names[target]}"
     plain = table.plain_names == ["source", "target", "weight"][: len(names)] and (source, target) == (0, 1)
+    remark += _first_row_in_doubt(table, source, target) if options.header is None else []
     return LinkColumns(source, target, weight, (*([] if plain else [f"{choice}{weighed}{others}."]), *remark))
+
+
+def _first_row_in_doubt(table: Table, source: int, target: int) -> list[str]:
+    """Two words that never recur may be people, or a header: nothing tells `giver,taker` from `david,sid`."""
+    if table.header is not None or len(table.sample) < 2 or any(map(is_number, table.sample[0])):
+        return []
+    first, *below = ((row[source], row[target]) for row in table.sample)
+    if not set(first).isdisjoint(cell for row in below for cell in row):
+        return []
+    link = " to ".join(map(quoted, first))
+    return [f"The first row was taken as a link, from {link}; if it names the columns, give {spelled('header', True)}."]
 
 
 def _weight(table: Table, options: ReadOptions, ends: tuple[int, int]) -> tuple[int | None, list[str]]:

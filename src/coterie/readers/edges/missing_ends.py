@@ -47,15 +47,17 @@ def nobodies(ids: pl.Series, words: dict[str, np.ndarray], rows: int) -> np.ndar
             return among_numbers and not as_source and bool(_zero_among(ids))
         if word in _DELETED or (among_numbers and word != "-1"):
             return True
-        if not as_source and len(others) > 1 and not (word == "NA" and others.str.contains(_CODE).all()):
-            return True
-        return not (as_source and as_target) and as_source + as_target >= max(_LEAST_ROWS, _LEAST_SHARE * rows)
+        if as_source and as_target:
+            return False
+        is_code = word == "NA" and others.str.contains(_CODE).all()
+        is_common = as_source + as_target >= max(_LEAST_ROWS, _LEAST_SHARE * rows)
+        return is_common or (not as_source and len(others) > 1 and not is_code)
 
     return ids.is_in([word for word, ends in words.items() if is_nobody(word, *ends)]).to_numpy()
 
 
-def nobody_note(rows: int, word: str) -> str:
-    return f"{counted(rows, 'row')} with {quoted(word)} for nobody made no link."
+def nobody_note(rows: int, words: list[str]) -> str:
+    return f"{counted(rows, 'row')} with {' or '.join(map(quoted, words))} for nobody made no link."
 
 
 def without_missing_ends(edges: EdgeList) -> EdgeList:
@@ -64,7 +66,7 @@ def without_missing_ends(edges: EdgeList) -> EdgeList:
     if not nobody.any():
         return edges
     rows = nobody[edges.sources] | nobody[edges.targets]
-    note = nobody_note(int(rows.sum()), edges.people.ids[int(nobody.argmax())])
+    note = nobody_note(int(rows.sum()), edges.people.ids.filter(nobody).to_list())
     number, kept = np.where(nobody, -1, np.cumsum(~nobody) - 1).astype(np.int32), edges.take(~rows)
     return replace(
         kept,
