@@ -134,6 +134,10 @@ _POST_TABLES = [
     "id,conversation_id,date,username,tweet,mentions,reply_to\n1,1,1/2/2020,ann,hi,\"[{'screen_name': 'bob'}]\",[]\n",
     "Vertex 1,Vertex 2,Relationship,Tweet\nann,bob,Mentions,hi @bob #x\n",
     "who,key,above,said\nann,1,,this is a rather long thought\nbob,2,1,and this is the answer to it @ann\n",
+    "did,time_us,commit.collection,commit_rkey,commit.record.text,commit/record/facets/0/features,commit.record.reply\n"
+    "did:plc:ann,1.0,app.bsky.feed.post,1,hi,[{'tag': 'x'}],{'parent': {'uri': 'at://did:plc:bob/a/1'}}\n",
+    "Name,Comment,Reply Author,Reply\nAnn Lee,hi,,\n,,Bob,@Ann Lee yes\n",
+    "author,text,mention1,mention2,hashtags/0/text\nann,hi ＠dee,bob,NA,x\n",
 ]
 _CELLS = [
     "[User(username='ann', id=1, created=datetime.datetime(2020, 1, 2)), 'https://twitter.com/bob']",

@@ -155,3 +155,15 @@ def test_all_of_telegrams_chats(tmp_path):
     chats = [{"type": "saved_messages", "id": 1, "messages": []}, {"type": "group", "id": 2, "messages": messages}]
     network = coterie.read(json_lines(tmp_path / "result.json", [{"about": "", "chats": {"list": chats}}]))
     assert (kinds_in(network), tags_in(network)) == ({("Bob", "Ann", "reply"): 1}, {("Ann", "#tea"): 1})
+
+
+def test_reddits_names_with_their_mark(tmp_path):
+    table = written(tmp_path, "author,text,reply_to / u/ann,hi u/bob, / /u/bob,at @home,u/cyd / u/[deleted],hi u/ann,")
+    assert links_of(table) == ["ann bob mention", "bob cyd reply"]
+
+
+def test_telegrams_early_ids_are_bare_numbers(tmp_path):
+    mention = {"type": "mention_name", "text": "A", "user_id": 77}
+    said = [("Ann", 77, "hi"), ("Bob", 78, [mention])]
+    messages = [{"id": at, "type": "message", "from": name, "from_id": at, "text": text} for name, at, text in said]
+    assert links_of(json_lines(tmp_path / "result.json", [{"id": 9, "messages": messages}])) == ["Bob Ann mention"]

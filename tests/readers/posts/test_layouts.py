@@ -142,6 +142,9 @@ SAMPLES = {
     "Zeeschuimer (Instagram)": [
         {"source_platform": "instagram.com", "data": {"caption": {"text": WHOLE}, "user": {"username": "ann"}}}
     ],
+    "Reddit's names": f"""id,author,text,parent
+        c1,u/ann,{WHOLE},
+        c2,/u/bob,@home yes,c1""",
     "YouTube Data Tools": """id,authorName,text,authorChannelId,isReply,isReplyTo,isReplyToName
         Ug1,ann,"Some thoughts<br><a href=""http://www.youtube.com/results?search_query=%23tea"">#tea</a>",UCa,0,,
         Ug1.a,bob,@ann yes,UCb,1,Ug1,ann""",

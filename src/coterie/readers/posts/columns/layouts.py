@@ -383,6 +383,7 @@ LAYOUTS = (
         habits.reddit,
         Recall.AUTHOR,
     ),
+    Layout("Reddit's names", "author=^/?u/ | username=^/?u/ | user=^/?u/", _roles(), habits.reddit, Recall.AUTHOR),
     Layout(
         "Telegram Desktop's messages",
         "from from_id=^(user|channel)[0-9] text | from from_id text reply_to_message_id",

@@ -29,6 +29,7 @@ _QUOTED = r"""u?(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')"""
 _BRACKETED = r"(?s)^(\[.*\]|\{.*\}|\(.*\))$"
 _CALL = r"(?s)^(?:(?:c|list|set|array)\([\[{]?(.*?)[\]}]?(?:,\s*dtype=[^,]*)?|character\(0)\)$"  # R's and NumPy's lists
 _NAME_AND_HANDLE = r"^.*\S \(@([\w.-]+)\)$"
+_REDDITOR = r"^/?u/"
 _HANDLE_KEYS = ("username", "screen_name", "screenName", "acct", "handle", "userUniqueId", "uniqueId", "name")
 _ID_KEYS = ("id_str", "id", "user_id", "userId", "did")
 _TAG_KEYS = ("tag", "text", "name", "hashtag_name", "hashtagName", "title")
@@ -98,7 +99,7 @@ def is_a_name(cell: str) -> bool:
 def authors(cells: pl.Series, ids: pl.Series | None) -> pl.Series:
     """`NA` may be someone's handle, but only an id beside it shows that."""
     distinct = cells.unique()
-    if distinct.str.contains(r"://|^[\[{]|\(\w+=| \(@").any():
+    if distinct.str.contains(r"://|^[\[{]|\(\w+=| \(@|" + _REDDITOR).any():
         cells = accounts(cells, several=False, spaced=True).accounts.list.first()
     elif distinct.str.contains(_NO_BREAK, literal=True).any():
         cells = cells.str.replace_all(_NO_BREAK, " ", literal=True)
@@ -134,7 +135,7 @@ def accounts(cells: pl.Series, *, several: bool, spaced: bool) -> Named:
         read = [_accounts_in(parsed(record)) for record in distinct]
         listed, aliases = (_lists(records, distinct, [lists[side] for lists in read]) for side in (0, 1))
         found = found.fill_null(listed)
-    name = item.str.strip_chars().str.replace(_NAME_AND_HANDLE, "$1")
+    name = item.str.strip_chars().str.replace(f"{_NAME_AND_HANDLE}|{_REDDITOR}", "$1")
     if cells.str.contains("://", literal=True).any():
         mastodon = item.str.extract(r"/@([^/@]+)") + "@" + item.str.extract(r"^https?://([^/]+)/@")
         name = pl.coalesce(*(item.str.extract(address) for address in _ADDRESSES), mastodon, name)

@@ -35,7 +35,8 @@ def plain_text(pieces: list[Any]) -> str:
 def _message(message: Record, chat: Any) -> Post:
     text = message.get("text") or ""
     pieces = [] if isinstance(text, str) else [piece for piece in text if not isinstance(piece, str)]
-    unhandled = [f"user{piece['user_id']}" for piece in pieces if piece.get("type") == "mention_name"]
+    kind = "" if isinstance(message.get("from_id"), int) else "user"  # early exports have bare numbers
+    unhandled = [f"{kind}{piece['user_id']}" for piece in pieces if piece.get("type") == "mention_name"]
     forwarded, forwarded_id = message.get("forwarded_from"), message.get("forwarded_from_id")
     parent, parent_chat = message.get("reply_to_message_id"), message.get("reply_to_peer_id")
     parent_chat = re.sub(r"^\D+", "", str(parent_chat)) if parent_chat else chat
