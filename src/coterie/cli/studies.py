@@ -32,7 +32,7 @@ _OPTIONS = {
     "desirable": (Desirable, str(HUMAN_SIZE)),
     "hold_out": (_option(bool, None, "Hide half of the tags from methods, and measure themes on that half."), True),
     "time_limit": (_option(float, "SECONDS", "The time that one run may take; inf for no limit."), DEFAULT_SECONDS),
-    "memory_limit": (_option(str | None, "SIZE", "The memory of one run, such as 4GB (default: what is free)."), None),
+    "memory_limit": (_option(str | None, "SIZE", "One run's memory, as in 4GB (default: 90% of what is free)."), None),
     "threads": (_option(int | None, "N", "Threads for Coterie's own methods (default: one per core)."), None),
     "scheduler": (Scheduler, None),
 }
