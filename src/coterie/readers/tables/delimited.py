@@ -16,7 +16,7 @@ import polars as pl
 from coterie.errors import InputError, spelled
 from coterie.readers import limits, sources
 from coterie.readers.tables.byte_words import PADDING
-from coterie.readers.tables.grids import HEAD_ROWS, Chunk, Grid, Row, null_if_empty
+from coterie.readers.tables.grids import HEAD_ROWS, Chunk, Grid, Row
 from coterie.readers.tables.interning import Cells
 from coterie.readers.tables.numbering import spans_of
 from coterie.readers.tables.splitter import AFTER_QUOTE, SOUND, split_rows
@@ -66,9 +66,22 @@ class TextChunk(Chunk):
         return Cells(self.data, starts, ends)
 
     def text(self, column: int) -> pl.Series:
-        if self.even_width > max(column, _MANY_COLUMNS):
-            return self._all_text.gather(np.arange(column, len(self._all_text), self.even_width))
-        return null_if_empty(spans_of(self._bytes, self.cells(column)))
+        return self.texts([column])[0]
+
+    def texts(self, columns: Sequence[int]) -> list[pl.Series]:
+        if self.even_width > max([*columns, _MANY_COLUMNS]):
+            return [self._all_text.gather(np.arange(at, len(self._all_text), self.even_width)) for at in columns]
+        return self._converted([self.cells(column) for column in columns])
+
+    def _converted(self, columns: Sequence[Cells]) -> list[pl.Series]:
+        """In one call, since a call costs as much as a short column does."""
+
+        def column(cells: Cells) -> pl.Expr:
+            texts, filled = spans_of(self._bytes, cells), cells.starts < cells.ends
+            return texts if filled.all() else pl.when(pl.Series(filled)).then(texts)
+
+        converted = pl.select(column(cells).alias(str(at)) for at, cells in enumerate(columns))
+        return [texts.alias("") for texts in converted]
 
     def stacked(self, columns: Sequence[int]) -> pl.Series:
         if self.even_width <= max(columns):
@@ -81,7 +94,7 @@ class TextChunk(Chunk):
 
     @cached_property
     def _all_text(self) -> pl.Series:
-        return null_if_empty(spans_of(self._bytes, self.all_cells()))
+        return self._converted([self.all_cells()])[0]
 
     def may_be_escaped(self) -> bool:
         return bool((self.data[self.all_cells().starts] == ord("'")).any())
@@ -230,7 +243,13 @@ def _split(data: bytes, stop: int, line: int, dialect: Dialect) -> _Split:
     marks = ord(dialect.separator), ord(dialect.comment) if dialect.comment else -1, dialect.braces
     padded, escape = np.frombuffer(data, np.uint8), ord("\\") if dialect.backslash else -1
     rows, used, line, stopped = split_rows(padded, stop, line, *marks, escape, text, ends, firsts, lines)
-    return _Split(TextChunk(text, ends, firsts[: rows + 1], lines[:rows]), used, line, stopped)
+    chunk = TextChunk(text, _start(ends, firsts[rows] + 1), _start(firsts, rows + 1), _start(lines, rows))
+    return _Split(chunk, used, line, stopped)
+
+
+def _start(room: np.ndarray, used: int) -> np.ndarray:
+    """Long cells leave most of the room unused, and a chunk that waits its turn should not hold on to that."""
+    return room[:used].copy() if 16 * used < len(room) else room[:used]
 
 
 def _split_lines(lines: list[str], dialect: Dialect) -> tuple[TextChunk, bool]:

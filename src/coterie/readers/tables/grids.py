@@ -39,6 +39,9 @@ class Chunk(ABC):
     def cells(self, column: int) -> Column:
         """A column as `Numbering` takes it."""
 
+    def texts(self, columns: Sequence[int]) -> list[pl.Series]:
+        return [self.text(column) for column in columns]
+
     def stacked(self, columns: Sequence[int]) -> pl.Series:
         """These columns, one after another."""
         return pl.concat([self.text(column) for column in columns])

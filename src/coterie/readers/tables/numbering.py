@@ -37,15 +37,14 @@ def cells_of(texts: pl.Series) -> Cells:
 
 def texts_of(cells: Cells) -> pl.Series:
     """Cells in rising order as a column of text."""
-    return spans_of(pl.Series([cells.text[: cells.ends[-1:].sum()].tobytes()]), cells)
-
-
-def spans_of(text: pl.Series, cells: Cells) -> pl.Series:
-    """The same, where Polars has their bytes already, as the one value of `text`."""
     if not len(cells.starts):
         return pl.Series(dtype=pl.String)
-    spans = pl.lit(text).bin.slice(pl.Series(cells.starts), pl.Series(cells.ends - cells.starts))
-    return pl.select(spans.cast(pl.String)).to_series()
+    return pl.select(spans_of(pl.Series([cells.text[: cells.ends[-1]].tobytes()]), cells)).to_series()
+
+
+def spans_of(text: pl.Series, cells: Cells) -> pl.Expr:
+    """The same, where Polars has their bytes already, as the one value of `text`."""
+    return pl.lit(text).bin.slice(pl.Series(cells.starts), pl.Series(cells.ends - cells.starts)).cast(pl.String)
 
 
 def grown(array: np.ndarray, used: int, wanted: int) -> np.ndarray:

@@ -123,9 +123,10 @@ class Table:
         """The rows as frames of text, with these columns (or all) and `LINE`."""
         numbers = {name: position for position, name in enumerate(self.columns)}
         wanted = numbers if columns is None else {name: numbers[name] for name in columns}
-        for chunk in self.chunks(list(wanted.values()), ahead):
+        positions = list(wanted.values())
+        for chunk in self.chunks(positions, ahead):
             tidy = self.unescaped if chunk.may_be_escaped() else lambda texts: texts
-            texts = {name: tidy(chunk.text(position)) for name, position in wanted.items()}
+            texts = dict(zip(wanted, map(tidy, chunk.texts(positions)), strict=True))
             yield pl.DataFrame({**texts, LINE: chunk.lines.copy()})
 
     def whole(self, columns: Sequence[str] | None = None) -> pl.DataFrame:
