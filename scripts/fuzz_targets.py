@@ -135,7 +135,8 @@ _POST_TABLES = [
     "Vertex 1,Vertex 2,Relationship,Tweet\nann,bob,Mentions,hi @bob #x\n",
     "who,key,above,said\nann,1,,this is a rather long thought\nbob,2,1,and this is the answer to it @ann\n",
     "did,time_us,commit.collection,commit_rkey,commit.record.text,commit/record/facets/0/features,commit.record.reply\n"
-    "did:plc:ann,1.0,app.bsky.feed.post,1,hi,[{'tag': 'x'}],{'parent': {'uri': 'at://did:plc:bob/a/1'}}\n",
+    "did:plc:ann,1.0,app.bsky.feed.post,1,hi,[{'tag': 'x'}],"
+    "{'parent': {'uri': 'at://did:plc:bob/app.bsky.feed.post/1'}}\n",
     "Name,Comment,Reply Author,Reply\nAnn Lee,hi,,\n,,Bob,@Ann Lee yes\n",
     "author,text,mention1,mention2,hashtags/0/text\nann,hi ＠dee,bob,NA,x\n",
 ]

@@ -190,3 +190,42 @@ def test_the_turkish_i():
         ("a", "#İstanbul #istanbul #ISTANBUL #İstanbul"), ("b", "#Diyarbakır #DİYARBAKIR #Diyarbakır")
     )
     assert tags_in(coterie.read(posts)) == {("a", "#İstanbul"): 4, ("b", "#Diyarbakır"): 3}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "mention1,mention2,hashtag1,hashtag2",
+        "Mention 1,Mention 2,tag_1,tag_2",
+        "mentions.0,mentions.1,hashtags,hashtags.1",
+        "user_mentions/0/screen_name,user_mentions/1/screen_name,hashtags/0/text,hashtags/1/text",
+    ],
+)
+def test_lists_in_numbered_columns(tmp_path, header):
+    rows = "ann,hello,bob,cy,tea,art\nbob,@cy @dee @eve #a #b #c,cy,dee,a,b\ncy,plain,0,ann,No hashtags,"
+    (file := tmp_path / "posts.csv").write_text(f"author,text,{header}\n{rows}")
+    named = {"ann": ("bob", "cy"), "bob": ("cy", "dee", "eve"), "cy": ("ann",)}
+    assert links_in(file) == {(author, other): 1 for author in named for other in named[author]}
+    assert set(tags_in(coterie.read(file))) == {
+        ("ann", "#tea"),
+        ("ann", "#art"),
+        *(("bob", f"#{tag}") for tag in "abc"),
+    }
+
+
+def test_numbered_mentions_need_no_text(tmp_path):
+    (file := tmp_path / "posts.csv").write_text("author,mention1,mention2\nann,bob,cy\nbob,cy,dee")
+    assert set(links_in(file)) == {("ann", "bob"), ("ann", "cy"), ("bob", "cy"), ("bob", "dee")}
+
+
+@pytest.mark.parametrize(
+    ("texts", "links"),
+    [
+        (("Thanks @bob", "Thanks @cy"), {("ann", "bob"): 1, ("ann", "cy"): 1}),
+        (("@bob tea &amp; cake", "@bob tea &  cake"), {("ann", "bob"): 1}),
+        (("@bob tea and cake", "@bob tea an… https://t.co/x"), {("ann", "bob"): 1}),
+    ],
+)
+def test_one_id_is_one_post_only_with_the_same_words(texts, links):
+    rows = (("1400000000000000101", "ann", text) for text in texts)
+    assert links_in(frame_of_posts(*rows, columns=("id", "author", "text"))) == links

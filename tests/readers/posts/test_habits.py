@@ -3,6 +3,7 @@
 import pytest
 
 import coterie
+from coterie.readers.posts import from_tables
 from tests.posts_support import frame_of_posts, json_lines, kinds_in, tags_in
 from tests.readers.table_files import written
 
@@ -167,3 +168,33 @@ def test_telegrams_early_ids_are_bare_numbers(tmp_path):
     said = [("Ann", 77, "hi"), ("Bob", 78, [mention])]
     messages = [{"id": at, "type": "message", "from": name, "from_id": at, "text": text} for name, at, text in said]
     assert links_of(json_lines(tmp_path / "result.json", [{"id": 9, "messages": messages}])) == ["Bob Ann mention"]
+
+
+def test_reddits_parents_in_base_10(tmp_path):
+    rows = f"jabc123,ann,hi,t3_p,t3_p / 1234567,bob,yes,{int('jabc123', 36)},t3_p / k,cyd,no,1234567,t3_p"
+    assert links_of(written(tmp_path, f"id,author,body,parent_id,link_id / {rows}")) == [
+        "bob ann reply",
+        "cyd bob reply",
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Ann Lee,#tea,, / ,,Bob Ray,yes / ,,Cy,@Bob Ray no / ,nameless,, / ,,Dee,so",
+        "Ann Lee,#tea,Bob Ray,yes / Ann Lee,#tea,Cy,@Bob Ray no",
+    ],
+)
+def test_replies_in_side_columns(tmp_path, rows):
+    table = written(tmp_path, f"Name,Comment,Reply Author,Reply / {rows}")
+    assert links_of(table) == ["Bob Ray Ann Lee reply", "Cy Ann Lee reply", "Cy Bob Ray mention"]
+    assert tags_in(coterie.read(table)) == {("Ann Lee", "#tea"): 1}
+
+
+def test_a_side_reply_answers_a_comment_of_an_earlier_batch(tmp_path, monkeypatch):
+    def row_by_row(frames):
+        return (row for frame in frames for row in frame.iter_slices(1))
+
+    monkeypatch.setattr(from_tables, "_gathered", row_by_row)
+    table = written(tmp_path, "Name,Comment,Reply Author,Reply / ann,hi,, / ,,bob,yes / ,,cy,no")
+    assert links_of(table) == ["bob ann reply", "cy ann reply"]

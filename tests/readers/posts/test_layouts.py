@@ -145,6 +145,9 @@ SAMPLES = {
     "Reddit's names": f"""id,author,text,parent
         c1,u/ann,{WHOLE},
         c2,/u/bob,@home yes,c1""",
+    "comments with replies beside them": f"""Name,Comment,Time,Likes,Reply Count,Reply Author,Reply,Published,Updated
+        ann,{WHOLE},2020-01-01T10:00:00Z,1,1,,,,
+        ,,,,,bob,yes,2020-01-02T10:00:00Z,2020-01-02T10:00:00Z""",
     "YouTube Data Tools": """id,authorName,text,authorChannelId,isReply,isReplyTo,isReplyToName
         Ug1,ann,"Some thoughts<br><a href=""http://www.youtube.com/results?search_query=%23tea"">#tea</a>",UCa,0,,
         Ug1.a,bob,@ann yes,UCb,1,Ug1,ann""",

@@ -11,12 +11,13 @@ from coterie.core.shown_text import quoted
 from coterie.errors import InputError, spelled
 from coterie.readers import sources
 from coterie.readers.options import ReadOptions
-from coterie.readers.posts.columns import values
+from coterie.readers.posts.columns import habits, values
 from coterie.readers.posts.columns.choosing import Pick, Roles, knows_posts, roles_of
 from coterie.readers.posts.columns.layouts import OWN
 from coterie.readers.posts.columns.nested import as_cell, inner_columns, parsed
 from coterie.readers.posts.columns.sample import Sample
 from coterie.readers.posts.rows import JOINT, LINK_FIELDS, ROW, Batch, Recall, ScanMetadata, Standing, is_lasting
+from coterie.readers.posts.texts import ELLIPSIS
 from coterie.readers.tables.cells import first_true, without_missing
 from coterie.readers.tables.table import LINE, Table
 
@@ -26,7 +27,6 @@ _TEXTS_JUDGED = 200
 _SIGNED_ADDRESS = r"(twitter|x)\.com/\w\w+/status|^at://|bsky\.app/profile/"
 _R_LETTER = r"<U\+(?:000[0-9A-F])?[0-9A-F]{4}>"
 _UNTOLD = ("id", "author_id", "author_name", "in_sample")
-_UNFILLED = ["", "NA", "nan", "NaN", "None", "null"]
 
 
 def table_batches(table: Table, sample: Sample, options: ReadOptions, metadata: ScanMetadata) -> Iterator[Batch]:
@@ -72,17 +72,22 @@ class RowMaker:
     def __init__(self, roles: Roles, fault: Callable[[int, str], InputError]) -> None:
         self.roles, self._fault = roles, fault
         self._decode: Callable[[pl.Series], pl.Series] | None = None
+        self._commenter: str | None = None
 
     def batch(self, frame: pl.DataFrame) -> Batch:
         roles = self.roles
         self._choose_id(frame)
         self._judge_links(frame)
-        cells = frame.select(**{role: _picked(picks) for role, picks in roles.picks.items()})
+        cells, lines = frame.select(**{role: _picked(frame, picks) for role, picks in roles.picks.items()}), frame[LINE]
+        if "side_author" in cells.columns:
+            cells, lines = self._with_side_replies(cells, lines)
+        if any(pick.further for pick in roles.picks.get("hashtags", ())):
+            cells = habits.without_short_hashtag_lists(cells)
         if roles.layout is not OWN:
             cells = _unescaped(self._with_plain_text(cells))
         if roles.layout and roles.layout.habit and "text" in cells.columns:
             cells = roles.layout.habit(cells)
-        rows = self._rows(cells, frame[LINE])
+        rows = self._rows(cells, lines)
         return Batch(rows, self._fault, local_ids=roles.layout is None or "id" not in roles.layout.roles)
 
     def notes(self, options: ReadOptions) -> list[str]:
@@ -134,7 +139,12 @@ class RowMaker:
         posts = posts.filter(~post.str.contains(values.ROUNDED) & ~post.str.contains(r"^\d{13,}000$"))
         if not len(repeated := posts.filter(post.is_duplicated())):
             return posts
-        start = pl.when(is_lasting(post) | pl.lit(len(self.roles.other_ids) > 1)).then(pl.col("text").str.head(5))
+        # Copies of one post may differ in spacing, in entities, and in where they were cut.
+        letters = pl.col("text").str.replace(ELLIPSIS, "").str.replace_all(r"&#?\w+;|\W", "")
+        repeated = repeated.unique().with_columns(text=letters, cut=pl.col("text").str.contains(ELLIPSIS))
+        length = pl.when("cut").then(pl.col("text").str.len_chars()).min().over(post)
+        start = pl.col("text").str.head(length).fill_null(pl.col("text"))
+        start = pl.when(is_lasting(post) | pl.lit(len(self.roles.other_ids) > 1)).then(start)
         different = repeated.select(post, pl.col("author").str.to_lowercase(), start).n_unique()
         return posts if different - repeated["post"].n_unique() <= _MOST_CLASHES * len(posts) else None
 
@@ -164,6 +174,19 @@ class RowMaker:
                 roles.picks[judged] = roles.picks.pop(role)
             elif judged != role:
                 del roles.picks[role]
+
+    def _with_side_replies(self, cells: pl.DataFrame, lines: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
+        """A row for each comment and each reply. The comment that a reply answers may be in the batch before."""
+        side = pl.selectors.starts_with("side_")
+        commented = pl.any_horizontal(pl.col("author", "text").is_not_null())
+        commenter = pl.when(commented).then(pl.col("author").fill_null("")).forward_fill()
+        cells = cells.with_columns(lines, commenter=commenter.fill_null(pl.lit(self._commenter, pl.String)))
+        self._commenter = cells["commenter"][-1] if len(cells) else self._commenter
+        replies = cells.filter(pl.any_horizontal(side.is_not_null())).select(
+            LINE, side.name.map(lambda role: role.removeprefix("side_")), reply_to="commenter"
+        )
+        posts = pl.concat([cells.filter(commented).drop(side, "commenter"), replies], how="diagonal")
+        return posts.drop(LINE), posts[LINE]
 
     def _with_plain_text(self, cells: pl.DataFrame) -> pl.DataFrame:
         """Some tools write HTML, and some scripts Python's bytes."""
@@ -260,14 +283,16 @@ class RowMaker:
         return rows.with_columns(pl.col(posts).str.replace(values.ROUNDED, "rounded"))  # counted, and found nowhere
 
 
-def _picked(picks: list[Pick]) -> pl.Expr:
+def _picked(frame: pl.DataFrame, picks: list[Pick]) -> pl.Expr:
     def picked(pick: Pick) -> pl.Expr:
-        cell = pl.col(pick.column)
-        cell = cell if pick == picks[-1] else pl.when(~cell.is_in(_UNFILLED)).then(cell)
+        cell = pl.lit(values.as_one_list(frame[[pick.column, *pick.further]])) if pick.further else pl.col(pick.column)
+        cell = cell if pick == picks[-1] else pl.when(~cell.is_in(values.UNFILLED)).then(cell)
         if pick.judge is None:
             return cell
         judge = pl.col(pick.judge)
-        return pl.when(pl.when(~judge.is_in(_UNFILLED)).then(judge).fill_null("").str.contains(pick.pattern)).then(cell)
+        return pl.when(
+            pl.when(~judge.is_in(values.UNFILLED)).then(judge).fill_null("").str.contains(pick.pattern)
+        ).then(cell)
 
     return pl.coalesce(map(picked, picks))
 

@@ -152,7 +152,7 @@ def _starts(posts: pl.DataFrame, accounts: Accounts) -> pl.Series:
 def _layers(starts: pl.Series) -> Iterator[pl.Series]:
     """Sorted starts, in sets within which none begins another. One original may be cut at several lengths."""
     while len(starts):
-        begins_next = starts.shift(-1).str.starts_with(starts).fill_null(False)
+        begins_next = starts.shift(-1).str.starts_with(pl.lit(starts)).fill_null(False)
         yield starts.filter(~begins_next)
         starts = starts.filter(begins_next)
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from coterie.errors import InputError, spelled
@@ -31,6 +32,7 @@ class Pick(NamedTuple):
     column: str
     judge: str | None = None
     pattern: str = ""
+    further: tuple[str, ...] = ()  # columns with the other items of a list
 
 
 @dataclass(eq=False)
@@ -48,7 +50,8 @@ class Roles:
         return {role: min(picks, key=lambda pick: bool(pick.judge)).column for role, picks in self.picks.items()}
 
     def columns(self) -> list[str]:
-        named = (name for picks in self.picks.values() for pick in picks for name in (pick.column, pick.judge) if name)
+        picks = chain.from_iterable(self.picks.values())
+        named = (name for pick in picks for name in (pick.column, pick.judge, *pick.further) if name)
         return list(dict.fromkeys([*named, *self.other_ids, *self.threads]))
 
 
@@ -85,7 +88,7 @@ def are_posts(sample: Sample) -> bool:
         if not text or ends[0] != author:
             return False
         return (guessing.is_sure_text(text) and plain(ends[0]) != "from") or "" in sample.cells(ends[1])
-    if text and (guessing.is_sure_text(text) or author):
+    if (text and guessing.is_sure_text(text)) or (author and (text or "also_mentioned" in known)):
         return True
     prose = guessing.prose_columns(sample, _SENTENCE)
     if not (text or prose) or _has_linked_columns(sample):
@@ -115,7 +118,9 @@ def roles_of(sample: Sample, options: ReadOptions) -> Roles:
     roles = _found(sample, layout_of(sample), chosen)
     if roles.picks.keys().isdisjoint(("author", "author_id")):
         raise _question(sample, "author", roles)
-    if not any(role.startswith(("text", "hashtags", "mention", *LINK_FIELDS)) for role in roles.picks):
+    if not any(
+        role.startswith(("text", "hashtags", "mention", "also_mentioned", *LINK_FIELDS)) for role in roles.picks
+    ):
         raise _question(sample, "text", roles)
     if "time" not in roles.picks and (options.since is not None or options.until is not None):
         raise InputError(f"{sample.name} has no date column to cut by; give {spelled('time')} one of {sample.listed()}")
@@ -131,7 +136,7 @@ def _found(sample: Sample, layout: Layout | None, chosen: dict[str, str]) -> Rol
     roles = Roles(picks, layout, display_names=layout is not None and "author" not in layout.roles)
     _overrule(roles, sample, chosen)
     if layout is not OWN:
-        _guess(roles, sample)
+        _guess(roles, sample, chosen)
     known = roles.first()
     if (
         "author" not in picks
@@ -193,7 +198,7 @@ def _overrule(roles: Roles, sample: Sample, chosen: dict[str, str]) -> None:
         picks["author_id"] = [Pick(chosen["author_id"])]
 
 
-def _guess(roles: Roles, sample: Sample) -> None:
+def _guess(roles: Roles, sample: Sample, chosen: dict[str, str]) -> None:
     """Fill the roles that are open. A link that a layout or an option gives in one way is sought in no other."""
     picks = roles.picks
     given = tuple(link for link in LINK_FIELDS if any(role.startswith(link) for role in picks))
@@ -205,6 +210,11 @@ def _guess(roles: Roles, sample: Sample) -> None:
     for role in _GUESSED:
         if role not in picks and not role.startswith(given) and (name := guessing.guess(sample, role, roles.first())):
             picks[role] = list(map(Pick, guessing.texts_beside(sample, name) if role == "text" else [name]))
+    for role, numbered_role in ("hashtags", "hashtags"), ("mentions", "also_mentioned"):  # the text may have more
+        columns = [] if role.startswith(given) or role in chosen else guessing.numbered_columns(sample, role)
+        if columns and roles.first().get(role, columns[0]) in columns:
+            picks.pop(role, None)
+            picks[numbered_role] = [Pick(columns[0], further=tuple(columns[1:]))]
     for role, column, kind, word in guessing.typed_links(sample) if roles.layout is None else ():
         if not role.startswith(given):
             picks.setdefault(role, [Pick(column, kind, word)])

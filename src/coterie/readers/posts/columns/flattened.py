@@ -9,6 +9,7 @@ from typing import Any
 
 from coterie.readers.posts.columns.nested import parsed
 from coterie.readers.posts.columns.sample import Sample
+from coterie.readers.posts.columns.values import UNFILLED
 from coterie.readers.posts.platforms import platform_of, unwrapped
 from coterie.readers.posts.platforms.records import MALFORMED, Record
 from coterie.readers.posts.rows import ScanMetadata
@@ -27,7 +28,6 @@ _CAMEL_CASE = {key.lower(): key for key in ("createdAt", "indexedAt", "displayNa
 _STRUCTURE = re.compile(r"""\[\s*(\]|\{|u?["'])|\{\s*(\}|u?["'])""")
 _FLOAT = re.compile(r"\d+\.0")
 _PROSE = frozenset(("text", "full_text", "content", "spoiler_text"))
-_UNFILLED = frozenset(("", "NA", "nan", "NaN", "None", "null"))
 _ROWS_TRIED = 20
 
 
@@ -66,7 +66,7 @@ def _record(paths: list[list[str]], row: Sequence[str | None]) -> Record:
     """A text stays as it is, even an empty one, but only in a record that has something else."""
     record: Record = {}
     for path, cell in zip(paths, row, strict=True):
-        if cell and (path[-1] in _PROSE or cell not in _UNFILLED):
+        if cell and (path[-1] in _PROSE or cell not in UNFILLED):
             _put(record, path, cell if path[-1] in _PROSE else _value(cell))
     for path in paths:
         if path[-1] in _PROSE and (holder := _holder(record, path)) is not None:

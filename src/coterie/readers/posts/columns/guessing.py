@@ -86,6 +86,8 @@ _OF_CHATS = re.compile(r"(chat|channel|peer|group|room|thread|topic|conversation
 _OF_TARGETS = re.compile(f"(target|ref|referenced?){_POST}?s?(?P<what>({_OTHER}?{_HANDLE}?|{_OTHER}name)(id)?)")
 _OF_KINDS = re.compile(f"(ref|referenced?|interaction|action|engagement)?{_POST}?s?(type|kind)|interaction|action")
 _KINDS = {"repost_of": "retweet|repost|share", "reply_to": "repl[yi]|comment", "quote_of": "quot"}
+_NUMBERED = re.compile(r"(?P<stem>\D+?)s?(?P<number>\d{1,2})?(?P<field>text|tag|screenname|username|handle|acct)?")
+_LIST = re.compile(r"\w*[\[{(]")
 _COUNT = re.compile(r"\d{1,4}([.,]0)?|true|false|yes|no", re.IGNORECASE)
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|.*\b\d\d?:\d\d\b")
 _OWN_ADDRESS = re.compile(r"https?://(?:\w+\.)?(?:twitter|x)\.com/(\w\w+)/status")
@@ -149,6 +151,19 @@ def guess(sample: Sample, role: str, known: dict[str, str]) -> str | None:
     if role in ("text", "author"):
         found.sort(key=lambda name: not sample.filled(name))
     return found[0] if found else None
+
+
+def numbered_columns(sample: Sample, role: str) -> list[str]:
+    """Those that hold a list's items one each, as `mention1` and `mention2`, or `hashtags/0/text`, do."""
+    parts = {column: found for name, column in sample.names.items() if (found := _NUMBERED.fullmatch(name))}
+    for stem, field in dict.fromkeys(found.group("stem", "field") for found in parts.values() if found["number"]):
+        if role in ranks(f"{stem}s"):
+            columns = [column for column, found in parts.items() if found.group("stem", "field") == (stem, field)]
+            cells = [cell for column in columns for cell in sample.filled(column)]
+            counts = _all(sample.filled(columns[0]), _COUNT.fullmatch)
+            if not counts and not any(map(_LIST.match, cells)):
+                return columns
+    return []
 
 
 def texts_beside(sample: Sample, text: str) -> list[str]:

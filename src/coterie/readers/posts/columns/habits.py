@@ -1,5 +1,6 @@
 """What some tools do to their cells that no choice of columns undoes. Each takes and returns a column for each role."""
 
+import numpy as np
 import polars as pl
 
 from coterie.core.posts import REPOST_MARK
@@ -8,6 +9,7 @@ from coterie.readers.posts.platforms.telegram import plain_text
 from coterie.readers.posts.texts import mentions_in
 
 _ITEMS = pl.List(pl.String)
+_LONGER_THAN_IDS = 10**8  # Reddit's have up to seven characters, which may all be digits
 
 
 def _or_null(cells: pl.DataFrame, role: str) -> pl.Expr:
@@ -41,11 +43,16 @@ def twarc_csv(cells: pl.DataFrame) -> pl.DataFrame:
 
 def rtweet(cells: pl.DataFrame) -> pl.DataFrame:
     """The lists may cover only the first 140 characters of a text that is whole."""
-    text, listed = pl.col("text"), _or_null(cells, "hashtags")
+    uncut = pl.col("text").str.replace(REPOST_MARK, "").str.replace_all(r"@\w*…$|://\S+", "")
+    return without_short_hashtag_lists(cells).with_columns(also_mentioned=mentions_in(uncut))
+
+
+def without_short_hashtag_lists(cells: pl.DataFrame) -> pl.DataFrame:
+    """Where the text has more hashtags than the list, the text is read."""
+    listed = _or_null(cells, "hashtags")
     in_list = listed.str.strip_prefix("c(").str.count_matches(r"\w+")
-    complete = (text.str.count_matches(r"[#＃]\w*\p{L}") <= in_list).fill_null(True)
-    uncut = text.str.replace(REPOST_MARK, "").str.replace_all(r"@\w*…$|://\S+", "")
-    return cells.with_columns(hashtags=pl.when(complete).then(listed), also_mentioned=mentions_in(uncut))
+    complete = (_or_null(cells, "text").str.count_matches(r"[#＃]\w*\p{L}") <= in_list).fill_null(True)
+    return cells.with_columns(hashtags=pl.when(complete).then(listed))
 
 
 def minet(cells: pl.DataFrame) -> pl.DataFrame:
@@ -92,13 +99,21 @@ def reddit(cells: pl.DataFrame) -> pl.DataFrame:
 
     A comment's row may have its `thread`, and that thread's title and `starter`.
     """
-    parent, thread = _or_null(cells, "reply_to_post"), _or_null(cells, "thread").str.strip_prefix("t3_")
+    parent, thread = pl.lit(_in_base_36(cells)), _or_null(cells, "thread").str.strip_prefix("t3_")
     kind = pl.when(parent == thread).then(pl.lit("t3_")).when(thread.is_not_null()).then(pl.lit("t1_"))
     parent = pl.when(parent.str.contains(r"^[0-9a-z]+$")).then(kind + parent).fill_null(parent)
     starter = pl.when(parent.str.starts_with("t3_")).then(_or_null(cells, "starter"))
     cells = cells.with_columns(reply_to_post=parent, reply_to=_or_null(cells, "reply_to").fill_null(starter))
     title = pl.when(pl.col("reply_to_post").is_null(), thread.is_null()).then(_or_null(cells, "title"))
     return _with_reddits_text(cells, title)
+
+
+def _in_base_36(cells: pl.DataFrame) -> pl.Series:
+    """The parents. Some dumps give one as a number in base 10, and its thread still as `t3_x`."""
+    parents = cells.with_columns(parent=_or_null(cells, "reply_to_post"), thread=_or_null(cells, "thread"))
+    numbers = parents["parent"].filter(parents["thread"].str.starts_with("t3_")).cast(pl.UInt64, strict=False)
+    spelled = {str(number): np.base_repr(number, 36).lower() for number in numbers.filter(numbers >= _LONGER_THAN_IDS)}
+    return parents["parent"].replace(spelled)
 
 
 def _with_reddits_text(cells: pl.DataFrame, title: pl.Expr) -> pl.DataFrame:

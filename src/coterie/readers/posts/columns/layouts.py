@@ -10,6 +10,7 @@ counts only in rows where the cell of `other` matches. The roles are:
     author (a handle), author_id   author_name: a display name
     hashtags, mentions             mention_ids; also_mentioned: besides those of the text
     repost_of, reply_to, quote_of  the account; with `_id`, its id; with `_post`, the id of its post
+    side_author, side_text, side_time: those of a reply to the comment in the same row, or else to the last one above
 
 Any other is for the layout's `habit`. A role that a layout does not find is guessed, as in any other table.
 """
@@ -538,6 +539,21 @@ LAYOUTS = (
         "youtube-comment-downloader",
         "cid text author channel",
         _roles(id="cid", author_name="author", author_id="channel", time="time_parsed", text="text"),
+        habits.youtube,
+        Recall.AUTHOR,
+    ),
+    Layout(
+        "comments with replies beside them",
+        r"name comment reply_author reply | author comment reply_author reply=\s"
+        " | comment_author comment_text reply_author reply_text",
+        _roles(
+            author_name="comment_author author name",
+            text="comment comment_text",
+            time="time",
+            side_author="reply_author",
+            side_text="reply reply_text",
+            side_time="reply_time reply_date published?time=^$",
+        ),
         habits.youtube,
         Recall.AUTHOR,
     ),

@@ -11,6 +11,7 @@ from coterie.readers.posts.rows import paired
 from coterie.readers.tables.cells import without_missing
 
 ROUNDED = r"^\d([.,]\d{1,10})?[eE]\+(1[1-9]|2\d)$"  # as a spreadsheet shows a long id; a float keeps more digits
+UNFILLED = frozenset(("", "NA", "nan", "NaN", "None", "null"))
 _NO_ONE = r"(?i)^(-1(\.0)?|\[\]|deleted( user| account)?|anonymous|unknown|redacted|false|handle\.invalid)$"
 _NO_AUTHOR = ["NA", "N/A", "None", "nan", "NaN", "NULL", "null", "<NA>", "#N/A", "none", "undefined"]
 # What scripts write where a post has no hashtags or answers no one. A real `#NoHashtag` is then found in the text.
@@ -89,6 +90,12 @@ def _filled(cells: pl.Series) -> pl.Series:
     distinct = cells.unique()
     empty = distinct.filter(distinct.str.contains(_PLACEHOLDER) & ~distinct.str.contains("[#@]"))
     return cells.set(cells.is_in(empty.implode()).fill_null(False), None) if len(empty) else cells
+
+
+def as_one_list(columns: pl.DataFrame) -> pl.Series:
+    """The items that each row has in these columns, as `a|b|`. Some scripts fill the gaps with 0."""
+    items = pl.concat_str((_filled(cells).replace("0", None) + "|" for cells in columns), ignore_nulls=True)
+    return pl.select(items.replace("", None)).to_series()
 
 
 def is_a_name(cell: str) -> bool:
