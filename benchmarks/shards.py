@@ -8,7 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,8 @@ from sklearn.metrics import adjusted_rand_score
 import coterie
 from benchmarks.core import NETWORKS
 from benchmarks.harness import arguments, table, targets
+from coterie import progress
+from coterie.sharded.search import MOST_ROUNDS
 
 WORKERS = 4
 LINKS_PER_PERSON, MIXING, SIZES = 10, 0.2, (20, 140)
@@ -107,14 +109,26 @@ def watching_memory(client: Client) -> Iterator[list[list[float]]]:
         stop.set()
 
 
+def cpu_seconds(client: Client) -> np.ndarray:
+    """So far: of the workers, and of this process with the scheduler."""
+    own = time.process_time() + client.run_on_scheduler(time.process_time)
+    return np.array([sum(client.run(time.process_time).values()), own])
+
+
 @contextmanager
-def cpu_seconds(client: Client) -> Iterator[list[float]]:
-    """Yield a list that gains the CPU seconds of the workers, and those of this process and the scheduler."""
-    seconds: list[float] = []
-    workers, own = client.run(time.process_time), time.process_time() + client.run_on_scheduler(time.process_time)
-    yield seconds
-    seconds += [sum(now - workers.get(worker, 0) for worker, now in client.run(time.process_time).items())]
-    seconds += [time.process_time() + client.run_on_scheduler(time.process_time) - own]
+def watching_stages(client: Client) -> Iterator[dict[str, float]]:
+    """Yield a dictionary that gains the CPU seconds at which each stage begins, by its title."""
+    begun = {}
+
+    def note(title: str) -> nullcontext:
+        begun[title] = cpu_seconds(client).sum()
+        return nullcontext(lambda done, total: None)
+
+    token = progress.display.set(note)
+    try:
+        yield begun
+    finally:
+        progress.display.reset(token)
 
 
 def on_one_machine(*arguments: Any, **options: Any) -> tuple[coterie.Communities, float]:
@@ -133,8 +147,9 @@ def quality(data: Path, scratch: Path, shards: int) -> list[tuple]:
             if not rows:  # imports and kernels
                 coterie.detect(path, links=links, scheduler=client), coterie.detect(network)
             for method in ("flow", "modularity"):
-                with cpu_seconds(client) as cpu:
-                    found = coterie.detect(path, method, links=links, scheduler=client, shards=shards)
+                cpu = cpu_seconds(client)
+                found = coterie.detect(path, method, links=links, scheduler=client, shards=shards)
+                cpu = cpu_seconds(client) - cpu
                 alone, alone_cpu = on_one_machine(path, method, links=links)
                 scores = [coterie.score(network, each) for each in (found, alone)]
                 shares = [scores[0][score] / scores[1][score] for score in ("desirable_modularity", "coverage")]
@@ -150,10 +165,11 @@ def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[t
     parts, warm = planted_parts(store, links), planted_parts(store, 10**5)
     with cluster(gibibytes, scratch) as client:
         coterie.detect(warm, scheduler=client)  # imports and kernels
-        before, wall = client.run(worker_figures), time.perf_counter()
-        with watching_memory(client) as memory, cpu_seconds(client) as cpu:
+        before, cpu, wall = client.run(worker_figures), cpu_seconds(client), time.perf_counter()
+        with watching_memory(client) as memory, watching_stages(client) as begun:
             found = coterie.detect(parts, scheduler=client)
-        after, wall = client.run(worker_figures), time.perf_counter() - wall
+        after, cpu, wall = client.run(worker_figures), cpu_seconds(client) - cpu, time.perf_counter() - wall
+    one_round = begun["Planning round 2"] - begun["Planning round 1"]
     traffic = sum(figures[0] - before.get(worker, [0])[0] for worker, figures in after.items())
     shards, people, idle, peak = found.choices["shards"], len(found.people), memory[0], np.max(memory, axis=0)
     ari, most = planted_ari(found, group_starts(links)), max(figures[1] for figures in after.values())
@@ -164,6 +180,7 @@ def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[t
         ("peak MiB of a worker", round(most)),
         ("CPU µs per link, of workers", 1e6 * cpu[0] / links),
         ("CPU µs per link, of caller and scheduler", 1e6 * cpu[1] / links),
+        ("CPU µs per link, of the first round alone", 1e6 * one_round / links),
         ("CPU seconds per shard", sum(cpu) / shards),
         ("MiB sent by workers per shard", traffic / shards / 2**20),
         ("peak MiB of the caller, and when idle", f"{peak[0]:,.0f}, {idle[0]:,.0f}"),
@@ -171,10 +188,11 @@ def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[t
         ("bytes per person that the caller gained", (peak[0] - idle[0]) * 2**20 / people),
     ]
     table(f"{links:,} links on {WORKERS} workers of {gibibytes:g} GiB", ("what", "measured"), rows)
-    times = PROJECTED / links
+    times, more = PROJECTED / links, MOST_ROUNDS - found.choices["rounds"]
     rows = [
         ("shards", round(shards * times)),
         ("CPU hours", sum(cpu) * times / 3600),
+        (f"CPU hours, were it to take {MOST_ROUNDS} such rounds", (sum(cpu) + more * one_round) * times / 3600),
         ("GiB sent by workers", traffic * times / 2**30),
         ("GiB of the caller", (idle[0] + (peak[0] - idle[0]) * times) / 2**10),
     ]

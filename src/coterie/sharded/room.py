@@ -11,7 +11,7 @@ _BYTES_PER_ROW = 250  # in reading two numbers
 _BYTES_PER_PERSON = 300  # in a shard
 _BYTES_PER_LINK = {False: 40, True: 90}  # in a shard, by whether links have weights
 _SHARED_BYTES_PER_PERSON = 16  # of the whole network
-_CALLER_BYTES_PER_PERSON = 60  # with an id of 16 characters
+_CALLER_BYTES_PER_PERSON = 70  # with an id of 16 characters
 _USABLE = 0.8  # of its limit; there Dask pauses a worker
 _LEAST_TASK_BYTES = 16 << 20
 
