@@ -182,6 +182,7 @@ def test_reddits_parents_in_base_10(tmp_path):
     "rows",
     [
         "Ann Lee,#tea,, / ,,Bob Ray,yes / ,,Cy,@Bob Ray no / ,nameless,, / ,,Dee,so",
+        "Ann Lee,#tea,NA,NA / NA,NA,Bob Ray,yes / NA,NA,Cy,@Bob Ray no",
         "Ann Lee,#tea,Bob Ray,yes / Ann Lee,#tea,Cy,@Bob Ray no",
     ],
 )

@@ -178,6 +178,7 @@ class RowMaker:
     def _with_side_replies(self, cells: pl.DataFrame, lines: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
         """A row for each comment and each reply. The comment that a reply answers may be in the batch before."""
         side = pl.selectors.starts_with("side_")
+        cells = cells.select(pl.all().replace(list(values.UNFILLED), None))
         commented = pl.any_horizontal(pl.col("author", "text").is_not_null())
         commenter = pl.when(commented).then(pl.col("author").fill_null("")).forward_fill()
         cells = cells.with_columns(lines, commenter=commenter.fill_null(pl.lit(self._commenter, pl.String)))
