@@ -206,7 +206,7 @@ def scale(store: Path, scratch: Path, millions: int, gibibytes: float) -> list[t
     alone = on_one_machine(whole)[1] / compared
     return [
         (f"ARI at {millions} million links", ari, ">=", 0.99),
-        (f"CPU time per link, over one machine's at {compared:,} links", sum(cpu) / links / alone, "<=", 5),
+        (f"CPU time per link, over one machine's at {compared:,} links", float(cpu.sum() / links / alone), "<=", 5),
         ("peak MiB of a worker", most, "<=", 1024 * gibibytes),
         ("workers lost", len(before.keys() - after.keys()), "<=", 0),
     ]
