@@ -32,6 +32,7 @@ else:
 
 STANDARD_INPUT = Path("-")
 BLOCK = 1 << 20
+_CHECKED_AT_ONCE = 1 << 16  # one emoji makes Python's text four times as large; this much still fits the cache
 _PACKED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _LONG_WINDOW = {zstd.DecompressionParameter.window_log_max: 31}  # Reddit's dumps are packed with `--long=31`
 _PACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh91AY&SY": bz2.open, b"\xfd7zXZ\0": lzma.open}
@@ -131,7 +132,9 @@ def utf8_blocks(path: Path, encoding: str = "utf-8", size: int = BLOCK) -> Itera
         with open_bytes(path) as stream:
             block = stream.read(size).removeprefix(codecs.BOM_UTF8)
             while block:
-                decoder.decode(block[:1] if block.isascii() else block)
+                unchecked = block[:1] if block.isascii() else block
+                for start in range(0, len(unchecked), _CHECKED_AT_ONCE):
+                    decoder.decode(unchecked[start : start + _CHECKED_AT_ONCE])
                 yield block
                 block = stream.read(size)
         decoder.decode(b"", final=True)

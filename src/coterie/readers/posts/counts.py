@@ -116,10 +116,7 @@ class PostCounts:
     def table(self, name: str) -> pl.DataFrame:
         if pending := self._pending.pop(name, None):
             rows = pl.concat([self._reduced[name], *pending] if name in self._reduced else pending, rechunk=True)
-            kept = _REDUCERS[name](rows)
-            shrank = 4 * len(kept) < 3 * len(rows)
-            self._reduced[name] = detached(kept) if shrank else kept
-            self._room[name] = len(kept) if shrank else 4 * len(kept)
+            self._reduced[name] = _REDUCERS[name](rows)
         return self._reduced[name]
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -130,8 +127,11 @@ class PostCounts:
         """Reduce once the new rows outnumber the old, and later where that gained little: the work stays linear."""
         pending = self._pending.setdefault(name, [])
         pending.append(detached(rows))
-        if sum(map(len, pending)) > max(self._room.get(name, 0), _PENDING_ROWS):
-            self.table(name)
+        if (new := sum(map(len, pending))) > max(self._room.get(name, 0), _PENDING_ROWS):
+            before, kept = new + len(self._reduced.get(name, ())), self.table(name)
+            shrank = 4 * len(kept) < 3 * before
+            self._reduced[name] = detached(kept) if shrank else kept
+            self._room[name] = len(kept) if shrank else 4 * len(kept)
 
 
 def _names_in(rows: pl.DataFrame) -> pl.DataFrame:
