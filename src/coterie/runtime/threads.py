@@ -4,14 +4,14 @@ Kernels release the GIL, so plain threads run them side by side. The calling thr
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from itertools import pairwise
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -65,6 +65,27 @@ def run_with_helpers(work: Callable[[int], Result], threads: int) -> Result:
     for thread in range(1, threads):
         _pool(thread_count()).submit(work, thread)
     return work(0)
+
+
+def share_out(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`parallel_map` for items that each take a moment. The calling thread takes its share, and waits for no start."""
+    results: list[Any] = [None] * len(items)
+    waiting = list(enumerate(items))
+    turns = iter(waiting)  # a list's iterator gives each entry to one thread only
+
+    def take_turns() -> None:
+        for place, item in turns:
+            results[place] = work(item)
+
+    helpers = [_pool(thread_count()).submit(take_turns) for _ in range(min(thread_count(), len(items)) - 1)]
+    try:
+        take_turns()
+    finally:
+        waiting.clear()  # after Ctrl-C, the helpers begin nothing more
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return results
 
 
 def run_interruptibly(work: Callable[[], Result], entries: int) -> Result:

@@ -57,10 +57,10 @@ def add_weight(scratch: Scratch, found: np.uint64, community: np.uint32, weight:
 
 
 @step
-def chance_weight(objective: Objective, mover: Sums, other: Sums) -> float:
-    """The weight that modularity expects between the two."""
-    scale, directed = objective.null_scale / 2, not objective.map_equation  # a walker's skew is no degree
-    return scale * (2 * mover.flow + directed * mover.skew) * other.flow + scale * directed * mover.flow * other.skew
+def chance_rates(objective: Objective, mover: Sums) -> tuple[float, float]:
+    """The weight that modularity expects between the node and a community, per unit of the latter's flow and skew."""
+    directed = 0.0 if objective.map_equation else 0.5  # a walker's skew is no degree
+    return objective.null_scale * (mover.flow + directed * mover.skew), objective.null_scale * directed * mover.flow
 
 
 @step
@@ -71,6 +71,7 @@ def favourite(
 
     Clears the scratch.
     """
+    per_flow, per_skew = chance_rates(objective, mover)
     per_excess = 2 * mover.people * (objective.overflow_penalty / objective.link_price)
     snug, full = objective.cap - mover.people / 2, objective.limit - mover.people
     best, best_weight, most = own, np.float32(0), -np.inf
@@ -79,8 +80,8 @@ def favourite(
         number = scratch.found[entry]
         weight, community = scratch.weights[number], sums[number]
         scratch.weights[number] = 0
-        appeal = weight - chance_weight(objective, mover, community) - per_excess * max(community.people - snug, 0.0)
-        appeal = choose(community.people <= full, appeal, -np.inf)
+        crowding = choose(community.people <= full, per_excess * max(community.people - snug, 0.0), np.inf)
+        appeal = weight - (per_flow * community.flow + per_skew * community.skew + crowding)
         best, best_weight = choose(appeal > most, number, best), choose(appeal > most, weight, best_weight)
         most = max(most, appeal)
     scratch.weights[own] = 0

@@ -9,7 +9,7 @@ from coterie.methods.bounded.appeal import weights_into
 from coterie.methods.bounded.objective import Level, Objective, Partition, shift
 from coterie.runtime.intrinsics import prefetch
 from coterie.runtime.jit import kernel, routine, step
-from coterie.runtime.threads import parallel_map, spans
+from coterie.runtime.threads import share_out, spans
 
 
 class Searches(NamedTuple):
@@ -27,7 +27,7 @@ def split_unconnected(objective: Objective, people: Level, partition: Partition)
     reached, group = np.empty((2, len(labels)), np.uint32)
     state = Searches(np.zeros(len(labels), np.int64), reached, group, np.ones(1, np.int64))
     starts, members = group_by(labels, partition.used[0])
-    parallel_map(lambda span: _find_strays(*span, people, labels, state, starts, members), spans(8 * starts))
+    share_out(lambda span: _find_strays(*span, people, labels, state, starts, members), spans(8 * starts))
     _part_strays(objective, people, partition, state)
     return state
 
@@ -38,7 +38,7 @@ def new_mark(state: Searches) -> int:
     return state.marks[0]
 
 
-@routine
+@step
 def search(level: Level, labels: np.ndarray, state: Searches, mark: int, start: int, end: int, enough: int) -> int:
     """Append to `reached[:end]` those of its community whom `start` reaches, up to `enough`; return the new end."""
     label, place = labels[start], end
@@ -78,7 +78,7 @@ def _part_strays(objective: Objective, level: Level, partition: Partition, state
             partition.used[0] += 1
 
 
-@routine
+@step
 def own_group(level: Level, partition: Partition, state: Searches, founder: int) -> int:
     """List in `group` those of its community whom `founder` reaches, and return their number."""
     size = search(level, partition.labels, state, new_mark(state), founder, np.int64(0), len(state.seen))

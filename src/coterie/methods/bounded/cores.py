@@ -50,9 +50,9 @@ class Cores:
             return self._close_core(2, "the links come from posts") if of_posts else CoreChoice(1, f"just {sign}")
         crowded = self.degrees.max() > HUMAN_SIZE.cap(linked)
         if share <= 1 / 2 and not (of_posts or (weighted and crowded)):
-            # Pairs and trios are outside any core, and say nothing of the rest.
-            counted = np.bincount(self.component)[self.component] > GROUP_LINKS
-            inside = self.k_core(2)[counted].mean()
+            inside = self.k_core(2).mean()
+            if inside < 1 / 2:  # pairs and trios are outside any core, and say nothing of the rest
+                inside = self.k_core(2)[np.bincount(self.component)[self.component] > GROUP_LINKS].mean()
             if inside >= 1 / 2:
                 return CoreChoice(1, f"{inside:.0%} of the people are in the 2-core, as in a network of friends")
             sign += f", and {1 - inside:.0%} are outside the 2-core"

@@ -6,7 +6,7 @@ from coterie.core.csr import group_by, offsets
 from coterie.methods.bounded.aggregate import merge_links, refine, weigh_inside
 from coterie.methods.bounded.appeal import Workspace
 from coterie.methods.bounded.objective import SUMS, Level, Objective, Partition
-from coterie.runtime.threads import over_rows, parallel_map, run_interruptibly, spans
+from coterie.runtime.threads import over_rows, run_interruptibly, share_out, spans
 
 
 def refined_groups(
@@ -19,9 +19,9 @@ def refined_groups(
     groups[members] = np.arange(len(members))
     total_exit = float(level.nodes["exit"].sum()) + objective.outside_exit
     objective = objective._replace(undersize_penalty=0.0)
-    parallel_map(
+    share_out(
         lambda span: refine(*span, objective, level, starts, members, groups, sums, total_exit, space.scratch),
-        spans(_links_before(level, starts, members)),
+        spans(_links_before(level, partition.labels, len(starts) - 1)),
     )
     return compacted(groups, sums)
 
@@ -29,7 +29,7 @@ def refined_groups(
 def merged_level(level: Level, groups: np.ndarray, sums: np.ndarray, space: Workspace) -> Level:
     """The level whose nodes are these groups."""
     starts, members = group_by(groups, len(sums))
-    links_before, degrees = _links_before(level, starts, members), np.empty(len(sums), np.int64)
+    links_before, degrees = _links_before(level, groups, len(sums)), np.empty(len(sums), np.int64)
     starts, members = starts.view(np.uint64), members.view(np.uint32)
 
     def merge_span(span: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
@@ -38,15 +38,15 @@ def merged_level(level: Level, groups: np.ndarray, sums: np.ndarray, space: Work
         links = merge_links(*span, level, starts, members, groups, space.scratch, degrees, indices, weights)
         return indices[:links], weights[:links]
 
-    pieces = parallel_map(merge_span, spans(links_before))
+    pieces = share_out(merge_span, spans(links_before))
     indices, weights = run_interruptibly(
         lambda: [np.concatenate(arrays) for arrays in zip(*pieces, strict=True)], links_before[-1]
     )
     return Level(offsets(degrees).view(np.uint64), indices, weights, sums)
 
 
-def _links_before(level: Level, starts: np.ndarray, members: np.ndarray) -> np.ndarray:
-    return offsets(np.diff(level.indptr).take(members)).take(starts)
+def _links_before(level: Level, groups: np.ndarray, count: int) -> np.ndarray:
+    return offsets(np.bincount(groups, np.diff(level.indptr), count).astype(np.int64))
 
 
 def compacted(labels: np.ndarray, sums: np.ndarray, spare: int = 0) -> tuple[np.ndarray, np.ndarray]:
@@ -54,14 +54,19 @@ def compacted(labels: np.ndarray, sums: np.ndarray, spare: int = 0) -> tuple[np.
     filled = np.flatnonzero(sums["people"] > 0)
     number, kept = np.empty(len(sums), np.uint32), np.zeros(len(filled) + spare, SUMS)
     number[filled] = np.arange(len(filled))
-    sums.take(filled, out=kept[: len(filled)], mode="clip")  # the default mode copies twice
+    _as_rows(sums).take(filled, 0, _as_rows(kept)[: len(filled)], "clip")  # the default mode copies twice
     return number.take(labels), kept
+
+
+def _as_rows(sums: np.ndarray) -> np.ndarray:
+    """NumPy copies records field by field, and rows at once."""
+    return sums.view(np.float64).reshape(len(sums), -1)
 
 
 def everyone_alone(objective: Objective, level: Level) -> Partition:
     nodes = len(level.nodes)
     sums = np.zeros(2 * nodes, SUMS)
-    sums[:nodes] = level.nodes
+    _as_rows(sums)[:nodes] = _as_rows(level.nodes)
     return _partition(objective, np.arange(nodes, dtype=np.uint32), sums, nodes)
 
 
@@ -74,7 +79,7 @@ def given_partition(objective: Objective, level: Level, labels: np.ndarray) -> P
         sums[field] = np.bincount(labels, level.nodes[field], len(sums))
     over_rows(weigh_inside, level.indptr, level, labels, inside)
     sums["exit"] -= np.bincount(labels, inside, len(sums)) * (objective.exit_per_link / 2)  # seen from both ends
-    return relabelled(_partition(objective, labels, sums, len(sums)), labels)
+    return with_spares(_partition(objective, labels, sums, len(sums)), nodes)
 
 
 def _partition(objective: Objective, labels: np.ndarray, sums: np.ndarray, used: int) -> Partition:
@@ -82,7 +87,14 @@ def _partition(objective: Objective, labels: np.ndarray, sums: np.ndarray, used:
     return Partition(labels, sums, total_exit, np.array([used], np.int64))
 
 
-def relabelled(partition: Partition, labels: np.ndarray) -> Partition:
-    """The same communities over the nodes of any level, with an empty one to spare for each node."""
-    labels, sums = compacted(labels, partition.communities(), spare=len(labels))
-    return Partition(labels, sums, partition.total_exit, np.array([len(sums) - len(labels)], np.int64))
+def carried_up(partition: Partition, groups: np.ndarray, count: int) -> Partition:
+    """The same communities over so many groups, each of which lies within one."""
+    labels = np.empty(count, np.uint32)
+    labels[groups] = partition.labels
+    return with_spares(partition._replace(labels=labels), count)
+
+
+def with_spares(partition: Partition, spare: int) -> Partition:
+    """The same communities, numbered without gaps, and then so many empty ones."""
+    labels, sums = compacted(partition.labels, partition.communities(), spare)
+    return Partition(labels, sums, partition.total_exit, np.array([len(sums) - spare], np.int64))

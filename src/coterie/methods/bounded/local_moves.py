@@ -156,7 +156,7 @@ def _propose(
 ) -> None:
     first, last = sweep.cuts[chunk], sweep.cuts[chunk + 1]
     moves = sweep.moves[first:last]
-    count = list_due(objective, level, partition, sweep.unrest, repriced, first, last, moves)
+    count = list_due(objective, partition, sweep.unrest, repriced, first, last, moves)
     count = keep_tempted(objective, level, partition, sweep.unrest.slack, scratch, moves[:count])
     count = keep_gaining(objective, level, partition, moves[:count])
     stir_neighbours(thread, level, partition.labels, sweep.unrest, moves[:count], sweep.cuts[limit])

@@ -14,7 +14,7 @@ from coterie.methods.bounded.pagerank import walk_flows
 from coterie.methods.bounded.tuning import TIED_DEGREE
 from coterie.runtime.intrinsics import prefetch
 from coterie.runtime.jit import kernel
-from coterie.runtime.threads import over_rows
+from coterie.runtime.threads import share_out, spans
 
 
 class Ties(NamedTuple):
@@ -53,7 +53,7 @@ def people_level(ties: Ties, seed: int) -> tuple[Level, np.ndarray]:
     indptr = offsets(degrees.take(order))
     links = np.empty(len(graph.indices), np.uint32), np.empty(len(graph.weights), np.float32)
     level = Level(indptr.view(np.uint64), *links, np.empty(len(order), SUMS))
-    over_rows(_fill_level, indptr, ties, order, node_of, level)
+    share_out(lambda span: _fill_level(*span, ties, order, node_of, level), spans(indptr))
     return level, node_of
 
 

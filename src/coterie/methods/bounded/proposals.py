@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coterie.methods.bounded.appeal import Scratch, add_weight, chance_weight, favourite, link_weight
+from coterie.methods.bounded.appeal import Scratch, add_weight, chance_rates, favourite, link_weight
 from coterie.methods.bounded.objective import (
     Level,
     Objective,
@@ -22,12 +22,13 @@ from coterie.methods.bounded.objective import (
     leave_cost,
     size_change,
 )
-from coterie.methods.bounded.tuning import BENEFIT_OF_DOUBT, LEAST_GAIN, PATIENCE
-from coterie.runtime.intrinsics import choose
+from coterie.methods.bounded.tuning import BENEFIT_OF_DOUBT, CACHED_NODES, LEAST_GAIN, PATIENCE
+from coterie.runtime.intrinsics import choose, prefetch
 from coterie.runtime.jit import step
 
 MOVE = np.dtype([("node", "u4"), ("target", "u4"), ("own_weight", "f4"), ("weight", "f4")])
 STAYS, ALONE = np.uint32(2**32 - 1), np.uint32(2**32 - 2)  # targets
+_DUE, _NEVER = np.float32(-1), np.float32(np.inf)  # slacks
 # Stirs are whole numbers, so that their sum is the same however the threads shared them.
 _STIR_UNIT, _MOST_STIR = np.float32(1 / 8), np.float32(2**24)
 
@@ -43,7 +44,6 @@ class Unrest(NamedTuple):
 @step
 def list_due(
     objective: Objective,
-    level: Level,
     partition: Partition,
     unrest: Unrest,
     repriced: bool,
@@ -51,7 +51,10 @@ def list_due(
     last: np.uint64,
     moves: np.ndarray,
 ) -> np.uint64:
-    """List the nodes from `first` to `last` whose slack has run out, or is less than a new price of their size."""
+    """List the nodes from `first` to `last` whose slack has run out.
+
+    If sizes are `repriced`, which only happens among people, so has a slack that is less than what leaving would save.
+    """
     slack, stirs = unrest.slack, unrest.stirs[0, unrest.parity[0]]
     for thread in range(1, len(unrest.stirs)):
         others = unrest.stirs[thread, unrest.parity[0]]
@@ -60,8 +63,8 @@ def list_due(
     for node in range(first, last):
         slack[node], stirs[node] = slack[node] - np.float32(stirs[node]) * _STIR_UNIT, 0
     for node in range(first, last if repriced else first):
-        relief = size_change(objective, partition.sums[partition.labels[node]].people, -level.nodes[node].people)
-        slack[node] = choose(slack[node] * objective.link_price + relief < 0, np.float32(-1), slack[node])
+        relief = size_change(objective, partition.sums[partition.labels[node]].people, -1.0)
+        slack[node] = min(slack[node], choose(slack[node] * objective.link_price + relief < 0, _DUE, _NEVER))
     due = np.uint64(0)
     for node in range(first, last):
         moves[due].node = node
@@ -76,6 +79,7 @@ def keep_tempted(
     """Visit these nodes, and keep those to whom another community, or being alone, appeals about as much as theirs."""
     labels, per_link, per_price = partition.labels, 1 / objective.exit_per_link, 1 / objective.link_price
     for place in range(np.uint64(len(moves))):
+        _fetch_ahead(level, partition, scratch, moves, place)
         move = moves[place]
         node, found = move.node, np.uint64(0)
         for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
@@ -83,13 +87,33 @@ def keep_tempted(
         own, mover, home = labels[node], level.nodes[node], partition.sums[labels[node]]
         move.own_weight = scratch.weights[own]
         rival, move.weight, appeal = favourite(objective, partition.sums, scratch, found, mover, own)
-        hold = move.own_weight - chance_weight(objective, mover, home) + chance_weight(objective, mover, mover)
+        per_flow, per_skew = chance_rates(objective, mover)
+        hold = move.own_weight - per_flow * (home.flow - mover.flow) - per_skew * (home.skew - mover.skew)
         strength = (2 * mover.exit + mover.skew) * per_link
         slack[node] = abs(hold - max(appeal, 0.0)) + PATIENCE * strength
         appeal = choose(home.people > mover.people, max(appeal, 0.0), appeal)
         relief = size_change(objective, home.people, -mover.people) * per_price
         move.target = choose(appeal + BENEFIT_OF_DOUBT * strength > hold + relief, rival, STAYS)
     return _drop_staying(moves)
+
+
+@step
+def _fetch_ahead(level: Level, partition: Partition, scratch: Scratch, moves: np.ndarray, place: np.uint64) -> None:
+    """Start loading what the next few visits will read, each a step further along its chain of look-ups."""
+    labels, last = partition.labels, np.uint64(len(moves) - 1)
+    node = moves[min(place + np.uint64(6), last)].node
+    prefetch(level.indices, level.indptr[node])
+    prefetch(level.nodes, node)
+    prefetch(partition.sums, labels[node])
+    if len(labels) <= CACHED_NODES:
+        return
+    node = moves[min(place + np.uint64(4), last)].node
+    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
+        prefetch(labels, level.indices[link])
+    node = moves[min(place + np.uint64(2), last)].node
+    for link in range(level.indptr[node], level.indptr[node + np.uint32(1)]):
+        prefetch(partition.sums, labels[level.indices[link]])
+        prefetch(scratch.weights, labels[level.indices[link]])
 
 
 @step

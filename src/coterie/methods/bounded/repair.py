@@ -20,7 +20,7 @@ from coterie.methods.bounded.objective import Level, Objective, Partition
 from coterie.methods.bounded.tuning import FIRST_MINIMUM, LEAST_SEARCH, OWN_CUT, SEARCH_PER_LINK, SHARED_CUT
 from coterie.runtime.budget import map_within_budget, new_budget, spend
 from coterie.runtime.heap import heap_pop, heap_push
-from coterie.runtime.jit import kernel, routine, step
+from coterie.runtime.jit import kernel, step
 from coterie.runtime.threads import over_rows
 
 _PLACE = 2**32 - 1  # the part of a heap's key that is a place in `frontier`; the rest is the hold
@@ -120,7 +120,7 @@ def _grow_small(
                 break
 
 
-@routine
+@step
 def _merge(
     objective: Objective, level: Level, partition: Partition, state: Searches, scratch: Scratch, size: int
 ) -> bool:
@@ -137,7 +137,7 @@ def _merge(
     return target != own
 
 
-@routine
+@step
 def _take_enough(
     objective: Objective,
     level: Level,

@@ -15,12 +15,13 @@ import numpy as np
 from coterie.methods.bounded import tuning
 from coterie.methods.bounded.appeal import Workspace
 from coterie.methods.bounded.levels import (
+    carried_up,
     compacted,
     everyone_alone,
     given_partition,
     merged_level,
     refined_groups,
-    relabelled,
+    with_spares,
 )
 from coterie.methods.bounded.local_moves import first_sweep, move_nodes, overflows
 from coterie.methods.bounded.objective import Level, Objective, Partition
@@ -93,16 +94,15 @@ class Engine:
             linked = np.count_nonzero(level.indptr[1:] > level.indptr[:-1]) if self.dendrogram else 0
             if len(groups) - len(sums) <= tuning.FEW_MERGES * linked:
                 break
-            labels = np.empty(len(sums), np.uint32)
-            labels[groups] = partition.labels
-            level, partition = merged_level(level, groups, sums, self.space), relabelled(partition, labels)
+            level = merged_level(level, groups, sums, self.space)
+            partition = carried_up(partition, groups, len(sums)) if refining else everyone_alone(objective, level)
             move_nodes([objective] * tuning.MOST_SWEEPS, level, partition, first_sweep(level), self.space)
             self.dendrogram.append(groups)
-        labels = partition.labels
+        partition = with_spares(partition, len(self.people.nodes))
         for groups in reversed(self.dendrogram):
-            labels = labels.take(groups)
+            partition = partition._replace(labels=partition.labels.take(groups))
         self.sweep.unrest.slack[:] -= tuning.MERGE_STIR * self.people.nodes["flow"]
-        return relabelled(partition, labels)
+        return partition
 
     def enforce_cap(self, objective: Objective, partition: Partition) -> Partition:
         """Move people while the price of overflowing doubles, until the cap holds."""
@@ -113,4 +113,4 @@ class Engine:
             move_nodes(plan, self.people, partition, self.sweep, self.space)
             if not overflows(objective, partition):
                 return partition
-            partition, objective = relabelled(partition, partition.labels), plan[-1]
+            partition, objective = with_spares(partition, len(self.people.nodes)), plan[-1]

@@ -35,10 +35,11 @@ TIED_DEGREE = 1023  # nodes are visited by rising degree, and all from this one 
 VISIT_COST = 8  # of visiting a node at all
 BATCHES = 64  # per sweep; with fewer, more proposals go stale
 MOST_BATCH_COST = 1 << 17
-CHUNK_COST = 1024
+CHUNK_COST = 2048
 MOST_BATCH_CHUNKS = 64
 
 # These change the time alone, never the result.
 CALL_COST = 1 << 23  # the work between two returns to Python, where Ctrl-C is seen
 MOST_THREADS = 12  # one thread applies all moves, so more would only spin
 SPINS = 20_000  # a thread looks at the board so often before it offers its core to another
+CACHED_NODES = 100_000  # a smaller level stays in the cache without prefetching
