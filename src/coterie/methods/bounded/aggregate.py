@@ -52,6 +52,27 @@ def refine(
 
 
 @kernel
+def drop_empty(labels: np.ndarray, sums: np.ndarray, number: np.ndarray, numbers: np.ndarray, kept: np.ndarray) -> int:
+    """Copy the communities with people to `kept`, write each label's new number, and return how many there are."""
+    count = np.uint64(0)
+    for community in range(np.uint64(len(sums))):
+        number[community], kept[count] = count, sums[community]
+        count += np.uint64(sums[community].people > 0)
+    for node in range(np.uint64(len(labels))):
+        numbers[node] = number[labels[node]]
+    return int(count)
+
+
+@kernel
+def count_links(level: Level, groups: np.ndarray, links_before: np.ndarray) -> None:
+    """For each group, how many links the members of all earlier ones have."""
+    for node in range(np.uint64(len(groups))):
+        links_before[groups[node] + np.uint32(1)] += np.int64(level.indptr[node + np.uint64(1)] - level.indptr[node])
+    for group in range(1, len(links_before)):
+        links_before[group] += links_before[group - 1]
+
+
+@kernel
 def merge_links(
     first: int,
     last: int,

@@ -6,7 +6,7 @@ import numpy as np
 
 from coterie.core.csr import group_by
 from coterie.methods.bounded.appeal import weights_into
-from coterie.methods.bounded.objective import Level, Objective, Partition, shift
+from coterie.methods.bounded.objective import Level, Objective, Partition, shift, spare_community
 from coterie.runtime.intrinsics import prefetch
 from coterie.runtime.jit import kernel, routine, step
 from coterie.runtime.threads import share_out, spans
@@ -59,13 +59,28 @@ def search(level: Level, labels: np.ndarray, state: Searches, mark: int, start: 
 def _find_strays(
     first: int, last: int, level: Level, labels: np.ndarray, state: Searches, starts: np.ndarray, members: np.ndarray
 ) -> None:
-    """Search each of these communities from its last member. Whoever is cut off from that one stays unseen."""
+    """Mark as seen whoever is connected to the last member of their community, who has the most links.
+
+    Most members have a neighbour with more links, and find one among their first few. Only the rest need a search.
+    """
     for community in range(first, last):
         start, stop = starts[community], starts[community + 1]
         for place in range(start, stop):
             prefetch(level.indices, level.indptr[members[place]])
-        if stop > start:
-            search(level, labels, state, np.int64(1), np.int64(members[stop - 1]), start, stop)
+        for place in range(stop - 1, start - 1, -1):
+            state.seen[members[place]] = place == stop - 1 or _is_next_to_seen(level, labels, state, members[place])
+        for place in range(start, stop):
+            if not state.seen[members[place]] and _is_next_to_seen(level, labels, state, members[place]):
+                search(level, labels, state, np.int64(1), np.int64(members[place]), start, stop)
+
+
+@step
+def _is_next_to_seen(level: Level, labels: np.ndarray, state: Searches, person: int) -> bool:
+    for link in range(level.indptr[person], level.indptr[person + 1]):
+        other = level.indices[link]
+        if (labels[other] == labels[person]) & (state.seen[other] != 0):
+            return True
+    return False
 
 
 @kernel
@@ -73,8 +88,9 @@ def _part_strays(objective: Objective, level: Level, partition: Partition, state
     """Give each connected part of the unseen a community of its own."""
     for founder in range(len(partition.labels)):
         if not state.seen[founder]:
+            target = spare_community(partition)
             for place in range(own_group(level, partition, state, founder)):
-                relocate(objective, level, partition, state.group[place], np.uint32(partition.used[0]))
+                relocate(objective, level, partition, state.group[place], target)
             partition.used[0] += 1
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from coterie.core.csr import group_by, offsets
-from coterie.methods.bounded.aggregate import merge_links, refine, weigh_inside
+from coterie.methods.bounded.aggregate import count_links, drop_empty, merge_links, refine, weigh_inside
 from coterie.methods.bounded.appeal import Workspace
 from coterie.methods.bounded.objective import SUMS, Level, Objective, Partition
 from coterie.runtime.threads import over_rows, run_interruptibly, share_out, spans
@@ -46,27 +46,22 @@ def merged_level(level: Level, groups: np.ndarray, sums: np.ndarray, space: Work
 
 
 def _links_before(level: Level, groups: np.ndarray, count: int) -> np.ndarray:
-    return offsets(np.bincount(groups, np.diff(level.indptr), count).astype(np.int64))
+    links_before = np.zeros(count + 1, np.int64)
+    count_links(level, groups, links_before)
+    return links_before
 
 
 def compacted(labels: np.ndarray, sums: np.ndarray, spare: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """The same labels and sums without the empty communities, then `spare` empty ones."""
-    filled = np.flatnonzero(sums["people"] > 0)
-    number, kept = np.empty(len(sums), np.uint32), np.zeros(len(filled) + spare, SUMS)
-    number[filled] = np.arange(len(filled))
-    _as_rows(sums).take(filled, 0, _as_rows(kept)[: len(filled)], "clip")  # the default mode copies twice
-    return number.take(labels), kept
-
-
-def _as_rows(sums: np.ndarray) -> np.ndarray:
-    """NumPy copies records field by field, and rows at once."""
-    return sums.view(np.float64).reshape(len(sums), -1)
+    """The same labels and sums without the empty communities, then `spare` rows."""
+    numbers, kept = np.empty_like(labels), np.empty(len(sums) + spare, SUMS)
+    count = drop_empty(labels, sums, np.empty(len(sums), np.uint32), numbers, kept)
+    return numbers, kept[: count + spare]
 
 
 def everyone_alone(objective: Objective, level: Level) -> Partition:
     nodes = len(level.nodes)
-    sums = np.zeros(2 * nodes, SUMS)
-    _as_rows(sums)[:nodes] = _as_rows(level.nodes)
+    sums = np.empty(2 * nodes, SUMS)
+    sums[:nodes].view(np.uint8)[:] = level.nodes.view(np.uint8)  # NumPy would copy records field by field
     return _partition(objective, np.arange(nodes, dtype=np.uint32), sums, nodes)
 
 
@@ -95,6 +90,6 @@ def carried_up(partition: Partition, groups: np.ndarray, count: int) -> Partitio
 
 
 def with_spares(partition: Partition, spare: int) -> Partition:
-    """The same communities, numbered without gaps, and then so many empty ones."""
+    """The same communities, numbered without gaps, and then so many spare rows."""
     labels, sums = compacted(partition.labels, partition.communities(), spare)
     return Partition(labels, sums, partition.total_exit, np.array([len(sums) - spare], np.int64))

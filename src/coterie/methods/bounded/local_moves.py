@@ -23,7 +23,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.methods.bounded.appeal import Scratch, Workspace, weights_into
-from coterie.methods.bounded.objective import Level, Objective, Partition, exit_slope, join_cost, leave_cost, shift
+from coterie.methods.bounded.objective import Level, Objective, Partition, exit_slope, join_cost, leave_cost, shift, spare_community
 from coterie.methods.bounded.proposals import ALONE, MOVE, Unrest, keep_gaining, keep_tempted, list_due, stir_neighbours
 from coterie.methods.bounded.tuning import (
     BATCHES,
@@ -171,9 +171,9 @@ def _apply(objective: Objective, level: Level, partition: Partition, sweep: Swee
         move = sweep.moves[place]
         node, own_weight, weight = move.node, move.own_weight, move.weight
         own, mover = labels[node], level.nodes[node]
-        target = np.uint32(partition.used[0]) if move.target == ALONE else move.target
-        if target == len(sums):  # no row is spare
+        if move.target == ALONE and partition.used[0] == len(sums):
             continue
+        target = spare_community(partition) if move.target == ALONE else move.target
         # The proposal still holds unless a node has entered or left one of the two communities.
         if sweep.changed[own] == batch or sweep.changed[target] == batch:
             own_weight, weight = weights_into(level, labels, node, own, target)

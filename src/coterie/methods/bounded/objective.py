@@ -144,6 +144,14 @@ def _community_change(objective: Objective, community: Sums, mover: Sums, weight
 
 
 @step
+def spare_community(partition: Partition) -> np.uint32:
+    """The first spare row, emptied. Whoever puts a node into it raises `used`."""
+    spare = partition.sums[partition.used[0]]
+    spare.exit = spare.flow = spare.skew = spare.people = 0
+    return np.uint32(partition.used[0])
+
+
+@step
 def shift(objective: Objective, community: Sums, mover: Sums, weight: float, sign: float) -> None:
     """Let a node with so much weight into a community join it (`sign` 1) or leave it (-1)."""
     community.exit += sign * (mover.exit - objective.exit_per_link * weight)

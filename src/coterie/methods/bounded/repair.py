@@ -1,10 +1,10 @@
 """After optimising: bring the communities below the minimum up to it, and keep all connected."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from coterie.core.csr import group_by
 from coterie.methods.bounded.appeal import Scratch, add_weight, favourite, link_weight, weights_into
 from coterie.methods.bounded.connected import (
     Searches,
@@ -21,7 +21,6 @@ from coterie.methods.bounded.tuning import FIRST_MINIMUM, LEAST_SEARCH, OWN_CUT,
 from coterie.runtime.budget import map_within_budget, new_budget, spend
 from coterie.runtime.heap import heap_pop, heap_push
 from coterie.runtime.jit import kernel, step
-from coterie.runtime.threads import over_rows
 
 _PLACE = 2**32 - 1  # the part of a heap's key that is a place in `frontier`; the rest is the hold
 
@@ -41,55 +40,54 @@ class Taking(NamedTuple):
 def repair(objective: Objective, people: Level, partition: Partition, scratch: Scratch) -> np.ndarray:
     """Each person's community, or -1. What is too small grows, the cheapest ways first."""
     state = split_unconnected(objective, people, partition)
-    labels, sizes, count = partition.labels, partition.communities()["people"], len(partition.labels)
-    (donors, frontier), (met, heap) = np.empty((2, count), np.uint32), np.zeros((2, count), np.int64)
-    budget = new_budget(LEAST_SEARCH + SEARCH_PER_LINK * len(people.indices))
-    taking = Taking(np.zeros(count, np.float32), donors, frontier, met, heap, budget, np.zeros(1, np.int64))
+    count, sizes = len(partition.labels), partition.communities()["people"]
+    if len(founders := _founders(people, partition, objective.least)):
+        (donors, frontier), (met, heap) = np.empty((2, count), np.uint32), np.zeros((2, count), np.int64)
+        budget = new_budget(LEAST_SEARCH + SEARCH_PER_LINK * len(people.indices))
+        taking = Taking(np.zeros(count, np.float32), donors, frontier, met, heap, budget, np.zeros(1, np.int64))
+        map_within_budget(budget, partial(_grow_all, objective, people, partition, state, taking, scratch), [founders])
+    numbers = np.where(sizes < objective.least, -1, np.arange(len(sizes), dtype=np.int32))
+    return numbers.take(partition.labels)
 
-    def grow(least: float, founders: np.ndarray, own_cut: float = 0.0, shared_cut: float = 0.0) -> None:
-        given = objective._replace(least=least), people, partition, state, taking, scratch
-        if len(founders):
-            map_within_budget(budget, lambda some: _grow_small(*given, some, own_cut, shared_cut), [founders])
 
+def _grow_all(
+    objective: Objective,
+    people: Level,
+    partition: Partition,
+    state: Searches,
+    taking: Taking,
+    scratch: Scratch,
+    founders: np.ndarray,
+) -> None:
+    given = people, partition, state, taking, scratch
     # Each merge reads the whole group, so a high minimum is reached by doubling: groups then meet others of their size.
     # Between narrow bounds the pieces stay small, or no sum of them would fit.
     least, piece = float(FIRST_MINIMUM), max((objective.cap - objective.least) / 4, objective.least / FIRST_MINIMUM)
     while least < min(objective.least, piece):
-        grow(least, _founders(partition, least))
+        _grow_small(objective._replace(least=least), *given, _founders(people, partition, least), 0.0, 0.0)
         taking.hold[:], least = 0, 2 * least
-    founders = _founders(partition, objective.least)
-    founders = founders[_linked_outside(people, labels, sizes, objective.least).take(labels[founders])]
+        founders = _founders(people, partition, objective.least)
     for own_cut, shared_cut in ((0.0, 0.0), (OWN_CUT, 0.0), (OWN_CUT, SHARED_CUT)):
-        grow(objective.least, founders, own_cut, shared_cut)
-        founders = founders[sizes[labels[founders]] < objective.least]
-    return np.where((sizes < objective.least).take(labels), -1, labels.view(np.int32))
+        _grow_small(objective, *given, founders, own_cut, shared_cut)
 
 
-def _founders(partition: Partition, least: float) -> np.ndarray:
-    """A member of each community below `least`, of the largest first."""
-    labels, sizes = partition.labels, partition.communities()["people"]
-    small = np.flatnonzero((sizes < least).take(labels))
-    starts, places = group_by(labels[small], len(sizes))
-    founders = small[places[starts[np.flatnonzero(np.diff(starts))]]]
-    return founders[np.argsort(-sizes[labels[founders]], kind="stable")]
-
-
-def _linked_outside(level: Level, labels: np.ndarray, sizes: np.ndarray, least: float) -> np.ndarray:
-    """A flag for each community below `least` that is not a whole component. Only those can grow."""
-    flags = np.zeros(len(sizes), np.bool_)
-    over_rows(_flag_linked_outside, level.indptr.view(np.int64), level, labels, sizes < least, flags)
-    return flags
+def _founders(level: Level, partition: Partition, least: float) -> np.ndarray:
+    """A member of each community below `least` that can grow, since it is no whole component. The largest go first."""
+    sizes = partition.communities()["people"]
+    linked_outside = np.full(len(sizes), -1)
+    _note_linked_outside(level, partition.labels, sizes < least, linked_outside)
+    founders = linked_outside[linked_outside >= 0]
+    return founders[np.argsort(-sizes[partition.labels[founders]], kind="stable")]
 
 
 @kernel
-def _flag_linked_outside(
-    first: int, last: int, level: Level, labels: np.ndarray, small: np.ndarray, flags: np.ndarray
-) -> None:
-    for person in range(first, last):
+def _note_linked_outside(level: Level, labels: np.ndarray, small: np.ndarray, linked_outside: np.ndarray) -> None:
+    for person in range(len(labels)):
         if small[labels[person]]:
             for link in range(level.indptr[person], level.indptr[person + 1]):
                 if labels[level.indices[link]] != labels[person]:
-                    flags[labels[person]] = True
+                    linked_outside[labels[person]] = person
+                    break
 
 
 @kernel

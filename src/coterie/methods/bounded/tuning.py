@@ -2,7 +2,7 @@
 
 # The schedule.
 MOST_SWEEPS = 8  # of one level; what still moves then is mostly noise, and the later steps mend the rest
-SETTLED = 0.005  # a sweep that moves no more than this share of the nodes is the last
+SETTLED = 0.02  # a sweep that moves no more than this share of the nodes is the last
 FEW_MERGES = 0.25  # and a level that merges no more than this share
 SOFT_LIMIT = 2  # while the cap is soft, a community may reach so many times its size
 SOFT_SWEEPS = 3  # the price of overflowing doubles so often before full communities close
