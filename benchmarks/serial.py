@@ -1,7 +1,7 @@
 """The share of the engine's work that only one thread can do, measured on one thread.
 
-Work is parallel while a node proposes its move, and inside any call that hands several items to the threads. All else is
-serial: applying the moves, growing small groups, and Python and NumPy between the kernels.
+Work is parallel while a node proposes its move, and inside any call that hands several items to the threads. All else
+is serial: applying the moves, growing small groups, and Python and NumPy between the kernels.
 """
 
 import time

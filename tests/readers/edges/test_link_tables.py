@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import coterie
+from coterie.core.edge_list import merged
 from coterie.readers import limits
+from coterie.readers.edges import link_tables
 from coterie.writers.tables import write_table
 from tests.readers.table_files import links_in, refusal, workbook, written
 
@@ -270,3 +272,19 @@ def test_public_tables_give_their_counts(data):
         found = network.node_count, network.edge_count + merged, network.edge_count
         assert found == tuple(int(row[key]) for key in ("nodes", "edges_listed", "distinct_undirected_edges")), row
         assert row["directed"] == "n/a" or (network.two_way is not None) == (row["directed"] == "yes"), row
+
+
+def test_many_files_are_joined_as_they_are_read(tmp_path, monkeypatch):
+    random = np.random.default_rng(0)
+    for part in range(12):
+        ends = {end: random.integers(40, size=30) for end in ("source", "target")}
+        pl.DataFrame({**ends, "weight": random.integers(1, 9, 30)}).write_csv(tmp_path / f"part{part:02}.csv")
+    at_once, held = coterie.read(tmp_path / "part*.csv", links="directed"), []
+    monkeypatch.setattr(link_tables, "_FEW_PEOPLE", 0)
+    monkeypatch.setattr(link_tables, "merged", lambda parts: held.append(len(parts)) or merged(parts))
+    as_read = coterie.read(tmp_path / "part*.csv", links="directed")
+    assert (as_read.fingerprint, as_read.notes) == (at_once.fingerprint, at_once.notes)
+    assert max(held) < 6
+    (tmp_path / "part99.csv").write_text("source,target\n1,2\n")
+    with pytest.raises(coterie.InputError, match=r"part00.csv has weights and .*part99.csv has none"):
+        coterie.read(tmp_path / "part*.csv")

@@ -60,7 +60,7 @@ def compacted(labels: np.ndarray, sums: np.ndarray, spare: int = 0) -> tuple[np.
 
 def everyone_alone(objective: Objective, level: Level) -> Partition:
     nodes = len(level.nodes)
-    sums = np.empty(2 * nodes, SUMS)
+    sums = np.empty(nodes + nodes // 4 + 1, SUMS)  # few will want to be alone again
     sums[:nodes].view(np.uint8)[:] = level.nodes.view(np.uint8)  # NumPy would copy records field by field
     return _partition(objective, np.arange(nodes, dtype=np.uint32), sums, nodes)
 

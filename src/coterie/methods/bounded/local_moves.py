@@ -23,7 +23,16 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.methods.bounded.appeal import Scratch, Workspace, weights_into
-from coterie.methods.bounded.objective import Level, Objective, Partition, exit_slope, join_cost, leave_cost, shift, spare_community
+from coterie.methods.bounded.objective import (
+    Level,
+    Objective,
+    Partition,
+    exit_slope,
+    join_cost,
+    leave_cost,
+    shift,
+    spare_community,
+)
 from coterie.methods.bounded.proposals import ALONE, MOVE, Unrest, keep_gaining, keep_tempted, list_due, stir_neighbours
 from coterie.methods.bounded.tuning import (
     BATCHES,

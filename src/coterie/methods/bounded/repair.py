@@ -38,7 +38,10 @@ class Taking(NamedTuple):
 
 
 def repair(objective: Objective, people: Level, partition: Partition, scratch: Scratch) -> np.ndarray:
-    """Each person's community, or -1. What is too small grows, the cheapest ways first."""
+    """Each person's community, or -1. What is too small grows, the cheapest ways first.
+
+    The partition needs a spare row for each person.
+    """
     state = split_unconnected(objective, people, partition)
     count, sizes = len(partition.labels), partition.communities()["people"]
     if len(founders := _founders(people, partition, objective.least)):

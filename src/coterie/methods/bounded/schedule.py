@@ -68,6 +68,7 @@ def optimise(objective: Objective, people: Level, rounds: int, start: np.ndarray
     for _ in range(rounds):
         partition = engine.optimise_levels(hard, partition, refining=True)
         engine.move_people(hard, partition)
+        partition = with_spares(partition, len(people.nodes))
     return Hierarchy(repair(hard, people, partition, engine.space.scratch), engine.dendrogram)
 
 

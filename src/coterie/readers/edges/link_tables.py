@@ -44,6 +44,7 @@ _NOT_TABLES = {  # these split into cells too, which would give a network of non
 }
 _MARKS_OF_IDS = [re.compile(mark) for mark in (r"\d", "@", r"\.", " ")]
 _LONG_FILE = 20  # rows
+_FEW_PEOPLE = 1_000_000
 _SLOW_FILE = 2_000_000  # rows, from which a bar is shown
 _LACKING = "a link needs two ids, and one is missing; fill it in or delete the row"
 
@@ -65,11 +66,20 @@ def read_links(tables: Sequence[Table], options: ReadOptions, origin: str) -> Ed
     for table in filled:
         parts.append(_read_one(table, options))
         limits.check_size(origin, edges=(rows := sum(len(part.sources) for part in parts)), held=8 * rows)
+        # Each part has its own list of people, and they are mostly the same people.
+        listed_again = sum(len(part.people) for part in parts[1:])
+        if listed_again > max(len(parts[0].people), len(parts[0].sources) // 4, _FEW_PEOPLE):
+            parts = [_as_one(parts)]
+    edges, files = _as_one(parts), [f"Read {len(filled):,} files."] if len(filled) > 1 else []
+    return replace(edges, origin=origin, notes=(*files, *edges.notes, *id_notes(edges)))
+
+
+def _as_one(parts: list[EdgeList]) -> EdgeList:
+    """The pieces of one table, named after the first that has links."""
     _check_weighted_alike(parts)
     if len(dated := {part.dates is not None: part.origin for part in parts}) > 1:
         raise InputError(f"{dated[True]} has a time column and {dated[False]} has none; leave that file out")
-    edges, files = merged(parts), [f"Read {len(parts):,} files."] if len(parts) > 1 else []
-    return replace(edges, origin=origin, notes=(*files, *edges.notes, *id_notes(edges)))
+    return replace(merged(parts), origin=next((part for part in parts if len(part.sources)), parts[0]).origin)
 
 
 def with_people(edges: EdgeList, ids: pl.Series) -> EdgeList:
