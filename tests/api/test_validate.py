@@ -13,7 +13,7 @@ RERUN_FIGURES = ("rewired_modularity", "held_out_share", "held_out_chance", "hel
 @pytest.fixture(scope="module")
 def planted(tmp_path_factory):
     folder = tmp_path_factory.mktemp("planted")
-    network, _ = coterie.generate(600, mixing=0.5, size=(4, 40), output=folder / "data")
+    network, _ = coterie.generate(600, mixing=0.55, size=(4, 40), output=folder / "data")
     detected = in_process("detect", folder / "data", "--size", "4-30", "-o", folder / "groups.csv")
     (folder / "foreign.csv").write_text((folder / "groups.csv").read_text())
     return folder, network, coterie.detect(network, size=(4, 30)), detected.stderr

@@ -49,7 +49,7 @@ def test_zstandard_with_the_longest_window_and_several_frames(tmp_path):
     assert links_in(written(tmp_path, packed + sources.zstd.compress(b"b,c\n"), "edges.csv.zst")) == ["a-b", "b-c"]
 
 
-@pytest.mark.parametrize("content", [CONTENT, gzip.compress(CONTENT)])
+@pytest.mark.parametrize("content", [CONTENT, gzip.compress(CONTENT, mtime=0)])
 def test_standard_input(monkeypatch, content):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert links_in("-") == ["a-b"]

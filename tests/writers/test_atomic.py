@@ -83,12 +83,14 @@ def test_a_terminal_gets_no_escape_codes_and_a_redirected_file_keeps_its_start(e
 
 
 WRITING = """
-import sys, pathlib
+import sys, pathlib, time
 from coterie.writers.atomic import new_folder, scratch_for
 output = pathlib.Path(sys.argv[1])
 with scratch_for(output) as scratch, new_folder(output) as draft:
     (scratch / "posts").write_text("raw"), (draft / "edges.csv").write_text("half")
-    print(flush=True), input()
+    print(flush=True)
+    for _ in range(1200):  # in one long wait, Python would miss a signal that came just before it
+        time.sleep(0.05)
 """
 
 
@@ -100,8 +102,7 @@ def test_nothing_outlives_a_killed_run_and_a_live_one_is_left_alone(tmp_path, ho
 
     if exists:
         (tmp_path / "out").mkdir()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", WRITING, tmp_path / "out"], **pipes) as run:
+    with subprocess.Popen([sys.executable, "-c", WRITING, tmp_path / "out"], stdout=subprocess.PIPE) as run:
         run.stdout.readline()
         with scratch_for(tmp_path / "other"):
             assert contents() == ["half", "raw"]

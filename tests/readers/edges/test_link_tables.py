@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import coterie
 from coterie.core.edge_list import merged
 from coterie.readers import limits
-from coterie.readers.edges import link_tables
+from coterie.readers.edges import link_tables, missing_ends
 from coterie.writers.tables import write_table
 from tests.readers.table_files import links_in, refusal, workbook, written
 
@@ -253,6 +253,7 @@ def test_a_network_that_cannot_fit_is_refused_from_its_first_rows(tmp_path, monk
 
 
 IDS = st.text(min_size=1, max_size=20).filter(lambda text: text == text.strip() and "\x1c" not in text)
+IDS = IDS.filter(lambda text: text not in missing_ends._NOBODY)
 
 
 @given(st.lists(IDS, min_size=2, max_size=6, unique=True), st.sampled_from(["csv", "tsv", "csv.gz", "parquet"]))

@@ -40,13 +40,14 @@ def test_a_lone_pair_of_names_is_a_link(tmp_path, first):
 @pytest.mark.parametrize(
     ("rows", "links"),
     [
-        ("ann,bob / cy,NA", ["ann-bob"]),
+        ("ann,bob / cy,NA / bob,NA", ["ann-bob"]),
+        ("ann,bob / cy,NA", ["NA-cy", "ann-bob"]),
         ("ann,None / bob,ann / cy,None", ["ann-bob"]),
         ("ann,bob / cy,No Mentions", ["ann-bob"]),
-        ("1,2 / 3,-1", ["1-2"]),
+        ("1,2 / 3,-1 / 2,-1", ["1-2"]),
         ("90001,0 / 90002,90001 / 90003,0", ["90001-90002"]),
         ("1,0 / 2,1 / 3,0", ["0-1", "0-3", "1-2"]),
-        ("ZA,BW / ZA,NA", ["BW-ZA", "NA-ZA"]),
+        ("ZA,BW / ZA,NA / BW,NA", ["BW-NA", "BW-ZA", "NA-ZA"]),
         ("ann,nan / nan,bob", ["ann-nan", "bob-nan"]),
     ],
 )
@@ -102,5 +103,5 @@ def test_the_summary_says_that_a_doubtful_first_row_is_a_link(tmp_path):
 
 
 def test_the_summary_names_every_word_for_nobody(tmp_path):
-    network = coterie.read(written(tmp_path, "source,target / ann,bob / bob,NA / ann,null / cy,-1"))
-    assert "3 rows with '-1' or 'NA' or 'null' for nobody made no link." in network.notes
+    network = coterie.read(written(tmp_path, "source,target / ann,bob / bob,NA / ann,NA / cy,-1 / bob,-1"))
+    assert "4 rows with '-1' or 'NA' for nobody made no link." in network.notes

@@ -10,10 +10,10 @@ from coterie.core.link_kinds import renumbered_kinds
 from coterie.core.shown_text import quoted
 from coterie.progress import counted
 
-_DELETED = ["[deleted]", "[removed]", "[unknown]"]  # never a name
 _SAID = ("No mention", "No mentions", "No reply", "No retweet")  # by scripts that make links from posts
-_NOBODY = ["NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "<NA>", "\\N", "-1", *_DELETED]
-_NOBODY += [spelling for words in _SAID for spelling in (words, words.lower(), words.title())]
+_NEVER_NAMES = ["[deleted]", "[removed]", "[unknown]"]
+_NEVER_NAMES += [spelling for words in _SAID for spelling in (words, words.lower(), words.title())]
+_NOBODY = ["NA", "NaN", "nan", "null", "NULL", "None", "N/A", "n/a", "<NA>", "\\N", "-1", *_NEVER_NAMES]
 _CODE = r"^[A-Z]{2,3}$"  # among such ids, `NA` is Namibia or someone's initials
 _LEAST_ROWS, _LEAST_SHARE = 5, 0.05
 _LONG_ID = 5  # digits
@@ -36,6 +36,7 @@ def nobodies(ids: pl.Series, words: dict[str, np.ndarray], rows: int) -> np.ndar
 
     `NA` may also be a name. It is nobody among ids that are otherwise numbers, or if it fills a column's gaps: it is
     only ever a target, as for a post that answers no one, or it stands in many rows and always at the same end.
+    In one row alone it joins no two people, and stays.
     """
     if not words:
         return np.zeros(len(ids), np.bool_)
@@ -45,13 +46,13 @@ def nobodies(ids: pl.Series, words: dict[str, np.ndarray], rows: int) -> np.ndar
     def is_nobody(word: str, as_source: int, as_target: int) -> bool:
         if word == "0":
             return among_numbers and not as_source and bool(_zero_among(ids))
-        if word in _DELETED or (among_numbers and word != "-1"):
+        if word in _NEVER_NAMES or (among_numbers and word != "-1"):
             return True
         if as_source and as_target:
             return False
         is_code = word == "NA" and others.str.contains(_CODE).all()
         is_common = as_source + as_target >= max(_LEAST_ROWS, _LEAST_SHARE * rows)
-        return is_common or (not as_source and len(others) > 1 and not is_code)
+        return is_common or (as_target > 1 and len(others) > 1 and not is_code)
 
     return ids.is_in([word for word, ends in words.items() if is_nobody(word, *ends)]).to_numpy()
 
