@@ -74,3 +74,10 @@ def test_levels_nest_and_end_with_the_communities(name):
     assert levels[-1] is found.labels
     for finer, coarser in pairwise(levels):
         assert len(set(zip(finer, coarser, strict=True))) == len(set(finer))
+
+
+@both
+def test_people_with_no_link_leave_a_start_that_overflows(name):
+    network = network_of([*clique(range(4)), *((person, person) for person in range(4, 40))])
+    found = partition(network.graph, name, size=Size(4, 6), start=np.zeros(40, np.int32))
+    assert [len(group) for group in groups_of(found)] == [4]

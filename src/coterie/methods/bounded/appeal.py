@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from coterie.methods.bounded.objective import Level, Objective, Sums
+from coterie.methods.bounded.tuning import FLOW_CHANCE
 from coterie.runtime.intrinsics import choose
 from coterie.runtime.jit import step
 
@@ -59,8 +60,9 @@ def add_weight(scratch: Scratch, found: np.uint64, community: np.uint32, weight:
 @step
 def chance_rates(objective: Objective, mover: Sums) -> tuple[float, float]:
     """The weight that modularity expects between the node and a community, per unit of the latter's flow and skew."""
-    directed = 0.0 if objective.map_equation else 0.5  # a walker's skew is no degree
-    return objective.null_scale * (mover.flow + directed * mover.skew), objective.null_scale * directed * mover.flow
+    if objective.map_equation:  # a walker's skew is no degree
+        return FLOW_CHANCE * objective.null_scale * mover.flow, 0.0
+    return objective.null_scale * (mover.flow + mover.skew / 2), objective.null_scale * mover.flow / 2
 
 
 @step

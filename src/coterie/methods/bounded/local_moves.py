@@ -76,7 +76,7 @@ def first_sweep(level: Level) -> Sweep:
     batch_chunks = min(batch_cost // CHUNK_COST + 1, MOST_BATCH_CHUNKS)
     cuts = np.append(np.searchsorted(cost_before, np.arange(0, cost_before[-1], batch_cost // batch_chunks)), nodes)
     threads = min(thread_count(), max(batch_chunks // 2, 1), MOST_THREADS)
-    slack = np.where(indptr[1:] > indptr[:-1], np.float32(-1), np.float32(np.inf))
+    slack = np.where(indptr[1:] > indptr[:-1], np.float32(-1), np.float32(0))
     return Sweep(
         cuts=cuts.astype(np.uint64),
         batch_chunks=batch_chunks,

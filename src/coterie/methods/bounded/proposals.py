@@ -76,7 +76,10 @@ def list_due(
 def keep_tempted(
     objective: Objective, level: Level, partition: Partition, slack: np.ndarray, scratch: Scratch, moves: np.ndarray
 ) -> np.uint64:
-    """Visit these nodes, and keep those to whom another community, or being alone, appeals about as much as theirs."""
+    """Visit these nodes, and keep those to whom another community, or being alone, appeals about as much as theirs.
+
+    Whoever is alone has nothing to lose, and is kept if any community has room.
+    """
     labels, per_link, per_price = partition.labels, 1 / objective.exit_per_link, 1 / objective.link_price
     for place in range(np.uint64(len(moves))):
         _fetch_ahead(level, partition, scratch, moves, place)
@@ -91,9 +94,9 @@ def keep_tempted(
         hold = move.own_weight - per_flow * (home.flow - mover.flow) - per_skew * (home.skew - mover.skew)
         strength = (2 * mover.exit + mover.skew) * per_link
         slack[node] = abs(hold - max(appeal, 0.0)) + PATIENCE * strength
-        appeal = choose(home.people > mover.people, max(appeal, 0.0), appeal)
         relief = size_change(objective, home.people, -mover.people) * per_price
-        move.target = choose(appeal + BENEFIT_OF_DOUBT * strength > hold + relief, rival, STAYS)
+        tempted = max(appeal, 0.0) + BENEFIT_OF_DOUBT * strength > hold + relief
+        move.target = choose(choose(home.people > mover.people, tempted, rival != own), rival, STAYS)
     return _drop_staying(moves)
 
 

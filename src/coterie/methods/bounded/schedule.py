@@ -53,9 +53,9 @@ def optimise(objective: Objective, people: Level, rounds: int, start: np.ndarray
     engine = Engine(people)
     partition = everyone_alone(objective, people) if start is None else given_partition(objective, people, start)
 
-    overflow = tuning.OVERFLOW_PENALTY * objective.link_price * float(people.nodes["flow"].mean()) / objective.cap
-    crumb = tuning.FLOW_UNDERSIZE_PENALTY if objective.map_equation else tuning.MODULARITY_UNDERSIZE_PENALTY
-    undersize = crumb * objective.link_price
+    link = objective.link_price * (tuning.FLOW_STRICTNESS if objective.map_equation else 1)
+    overflow = tuning.OVERFLOW_PENALTY * link * float(people.nodes["flow"].mean()) / objective.cap
+    undersize = tuning.UNDERSIZE_PENALTY * link
     soft = objective._replace(limit=tuning.SOFT_LIMIT * objective.cap, overflow_penalty=overflow)
     hard = objective._replace(overflow_penalty=overflow, undersize_penalty=undersize)
     # Crumbs have no price at first: it would blur who belongs with whom, and cycle a celebrity's followers through
