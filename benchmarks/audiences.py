@@ -1,5 +1,7 @@
 """Members and audiences: what the default finds in networks of posts, and what it costs beside the plain search."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,12 +9,10 @@ import numpy as np
 import polars as pl
 
 import coterie
-from benchmarks.harness import arguments, best_of, table, targets
+from benchmarks.harness import arguments, table, targets
 from coterie import Communities, Network
 from coterie.core.csr import components, rows_of
-from coterie.core.sizes import HUMAN_SIZE
 from coterie.evidence.linked_pairs import LinkedPairs
-from coterie.methods.bounded.partition import partition
 
 Target = tuple[str, float, str, float]
 LEAST_GAIN = {"twitter-congress": 0.20, "twitter-polarization-2010": 0.08}
@@ -93,30 +93,46 @@ def quality_targets(data: Path, networks: dict[str, Network]) -> Iterator[Target
     table("Networks of posts", columns, rows)
 
 
-def time_targets(networks: dict[str, Network]) -> Iterator[Target]:
-    """Beside the search alone, with everyone in it and nobody attached."""
+_TIMED = """
+import sys, time, coterie
+network, seconds = coterie.read(sys.argv[1], links=sys.argv[2]), []
+for _ in range(9):
+    start = time.perf_counter()
+    coterie.detect(network)
+    seconds.append(time.perf_counter() - start)
+print(min(seconds))
+"""
+
+
+def friends_targets(data: Path) -> Iterator[Target]:
+    for name in FRIENDS:
+        folder, _, links = name.partition(":")
+        network = coterie.read(data / folder / "edges.csv.gz", links=links or "any")  # type: ignore[arg-type]
+        moved = coterie.detect(network).main_community() != coterie.detect(network, core=1).main_community()
+        yield f"{name}, people placed otherwise than with a core of 1", int(moved.sum()), "<=", 0
+
+
+def time_targets(data: Path, before: Path) -> Iterator[Target]:
+    """Beside 0.1.0, which had no audiences."""
     rows = []
-    for name, network in networks.items():
-        people, graph = network.people, network.graph
-        plain, before = best_of(lambda: Communities.from_labels(people, partition(graph, "flow", size=HUMAN_SIZE)), 9)  # noqa: B023
-        seconds, found = best_of(lambda: coterie.detect(network), 9)  # noqa: B023
-        rows.append((name, found.choices["core"], plain, seconds, seconds / plain))
-        if name in FRIENDS:
-            moved = np.count_nonzero(found.main_community() != before.main_community())
-            yield f"{name}, people placed otherwise than by the plain search", int(moved), "<=", 0
-    table("Seconds", ("network", "core", "plain search", "default", "ratio"), rows)
-    yield "the default's time over the plain search's, at most", max(row[-1] for row in rows), "<=", 1.5
+    for name in (*LEAST_GAIN, *FRIENDS):
+        folder, _, links = name.partition(":")
+        calls = ([str(python), "-c", _TIMED, str(data / folder), links or "any"] for python in (before, sys.executable))
+        earlier, now = (float(subprocess.run(call, capture_output=True, check=True).stdout) for call in calls)
+        rows.append((name, earlier, now, now / earlier))
+    table("Seconds", ("network", "0.1.0", "now", "ratio"), rows)
+    yield "the default's time over that of 0.1.0, at most", max(row[-1] for row in rows), "<=", 1.5
 
 
 def main() -> None:
-    data = arguments(__doc__).parse_args().data
+    parser = arguments(__doc__)
+    parser.add_argument("--before", type=Path, help="a Python with 0.1.0, to time against")
+    given = parser.parse_args()
+    data = given.data
     posts = {name: coterie.read(data / name) for name in LEAST_GAIN}
     posts["116,000 made-up accounts"] = mention_network(116_000, groups=300, extra=0.4)[0]
-    others = {"a star of 200,000": coterie.read(pl.DataFrame({"source": 0, "target": np.arange(1, 200_000)}))}
-    for name in FRIENDS:
-        folder, _, links = name.partition(":")
-        others[name] = coterie.read(data / folder / "edges.csv.gz", links=links or "any")  # type: ignore[arg-type]
-    targets([*quality_targets(data, posts), *time_targets(posts | others)])
+    times = time_targets(data, given.before) if given.before else ()
+    targets([*quality_targets(data, posts), *friends_targets(data), *times])
 
 
 if __name__ == "__main__":

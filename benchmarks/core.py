@@ -13,12 +13,15 @@ import coterie
 from benchmarks.harness import COTERIE, arguments, best_of, geometric_mean, measure_process, table, targets
 from benchmarks.peers import CONTENDERS, in_file_order, infomap_of
 from benchmarks.quality import code_length, truth_f1
+from benchmarks.shapes import SHAPES
 from coterie import Communities, Network
 from coterie.methods.registry import METHODS
 
 NETWORKS = ("ego-twitter:mutual", "soc-slashdot0902:mutual", "com-dblp", "deezer-hu", "facebook-pages", "flickr")
+POSTS = ("twitter-congress", "twitter-polarization-2010")
+PLM = "NetworKit PLM"
 SPEED_TARGETS = (
-    ("flow", "NetworKit PLM", 2.5),
+    ("flow", PLM, 2.5),
     ("flow", "NetworKit map equation", 2),
     ("flow", "graspologic", 6),
     ("flow", "Infomap", 10),
@@ -40,7 +43,8 @@ def load(data: Path, name: str) -> tuple[Network, Communities | None]:
     folder, _, links = name.partition(":")
     path = Path(folder) if Path(folder).is_dir() else data / folder
     network, truth = coterie.read(path, links=links or "any"), next(path.glob("truth.*"), None)
-    return Network(network.people, network.graph), truth and coterie.read_communities(truth, network)
+    links_alone = Network(network.people, network.graph, by_kind=network.by_kind, two_way=network.two_way)
+    return links_alone, truth and coterie.read_communities(truth, network)
 
 
 def contend(name: str, stored: str, runs: str) -> None:
@@ -72,6 +76,17 @@ def side_by_side(
             scores["solid_coverage"],
         )
     return rows
+
+
+def shape_targets(scratch: Path, runs: int) -> list[tuple[str, float, str, float]]:
+    """Made-up networks of a million links, of shapes that are hard in other ways."""
+    rows = []
+    for shape, links_of in SHAPES.items():
+        network = coterie.read(links_of(1_000_000, np.random.default_rng(7)))
+        ours, theirs = (row[0] for row in side_by_side(network, None, ["flow", PLM], scratch, runs).values())
+        rows.append((shape, ours, theirs))
+    table("Shapes, in seconds", ("shape", "flow", PLM), rows)
+    return [(f"flow on {shape}, time over PLM's", ours / theirs, "<=", 1.25) for shape, ours, theirs in rows]
 
 
 def planted_targets() -> list[tuple[str, float, str, float]]:
@@ -118,13 +133,13 @@ def first_run(method: str, scratch: Path) -> float:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("networks", nargs="*", metavar="FOLDER[:mutual]", help="data-set folders; by default six")
+    parser.add_argument("networks", nargs="*", metavar="FOLDER[:mutual]", help="data-set folders; by default eight")
     parser.add_argument("--only", help="contenders, with commas between")
     parser.add_argument("--runs", type=int, default=3, help="timed runs of each contender; the best counts")
     given = parser.parse_args()
     names, results = given.only.split(",") if given.only else list(CONTENDERS), {}
     with tempfile.TemporaryDirectory() as scratch:
-        for name in given.networks or NETWORKS:
+        for name in given.networks or (*NETWORKS, *POSTS):
             network, truth = load(given.data, name)
             results[name] = side_by_side(network, truth, names, Path(scratch), given.runs)
             rows = [(contender, *row) for contender, row in results[name].items()]
@@ -139,6 +154,10 @@ def main() -> None:
             for ours, peer, least in SPEED_TARGETS
             if {ours, peer} <= set(names)
         ]
+        if {"flow", PLM} <= set(names):
+            ratios = {name: rows[PLM][0] / rows["flow"][0] for name, rows in results.items()}
+            judged += [(f"flow on {name}, times faster than PLM", ratio, ">=", 1) for name, ratio in ratios.items()]
+            judged += [] if given.networks else shape_targets(Path(scratch), given.runs)
         for (name, method), floors in FLOORS.items():
             measured = results.get(name, {}).get(method, ())[2:]
             judged += [

@@ -117,10 +117,30 @@ def induced(graph: Graph, people: np.ndarray) -> tuple[Graph, np.ndarray]:
     """The graph among `people` (rising), renumbered from 0, and where its links stand in `graph`."""
     number = np.full(len(graph.indptr) - 1, -1, np.int32)
     number[people] = np.arange(len(people))
-    indptr, links = row_entries(graph.indptr, people)
-    rows = Graph(indptr, number[graph.indices[links]], graph.weights[links] if len(graph.weights) else UNWEIGHTED)
-    inside = rows.indices >= 0
-    return keep_links(rows, inside), links[inside]
+    room = int((graph.indptr[people + 1] - graph.indptr[people]).sum())
+    indptr, indices, links = np.zeros(len(people) + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.int64)
+    people = people.astype(np.int64, copy=False)
+    run_interruptibly(lambda: _inner_links(graph.indptr, graph.indices, people, number, indptr, indices, links), room)
+    indices, links = indices[: indptr[-1]].copy(), links[: indptr[-1]]
+    return Graph(indptr, indices, graph.weights[links] if len(graph.weights) else UNWEIGHTED), links
+
+
+@kernel
+def _inner_links(
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    people: np.ndarray,
+    number: np.ndarray,
+    inner_indptr: np.ndarray,
+    inner_indices: np.ndarray,
+    links: np.ndarray,
+) -> None:
+    kept = 0
+    for row, person in enumerate(people):
+        for link in range(indptr[person], indptr[person + 1]):
+            inner_indices[kept], links[kept] = number[indices[link]], link
+            kept += inner_indices[kept] >= 0
+        inner_indptr[row + 1] = kept
 
 
 def components(graph: Graph) -> np.ndarray:
