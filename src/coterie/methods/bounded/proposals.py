@@ -1,7 +1,7 @@
 """Which nodes of a chunk want to move, and where to. It reads the partition and never changes it.
 
 Each step is a loop of its own over those whom the last one kept, with no branch on the data. The processor can then
-work on several nodes at once, which is twice as fast as taking one node through all the steps.
+work on several nodes at once, which it cannot while one node goes through all the steps.
 
 A node is visited only when its *slack* has run out. That starts as the lead of its community over the next best, in
 links, and each neighbour's move *stirs* some of it away. So a hub is not visited again for every follower who moves.
