@@ -134,7 +134,7 @@ def write_tweets(path: Path, count: int, people: int = 10_000) -> Path:
 
 _TIMED_READING = """
 import sys, timeit, coterie
-print(min(timeit.repeat(lambda: coterie.read(sys.argv[1]), "import gc; gc.enable()", number=1, repeat=4)))
+print(min(timeit.repeat(lambda: coterie.read(sys.argv[1]), "import gc; gc.enable()", number=1, repeat=3)))
 """
 
 
@@ -144,8 +144,9 @@ def compare_posts(folder: Path, data: Path, before: Path) -> list[tuple[str, flo
     rows = []
     short = write_posts(folder / "generated.csv", 500_000)
     for file in real, short, write_tweets(folder / "generated-v1.jsonl", 100_000):
-        calls = ([python, "-c", _TIMED_READING, str(file)] for python in (sys.executable, str(before)))
-        ours, theirs = (float(subprocess.check_output(call, cwd=folder)) for call in calls)
+        calls = [[python, "-c", _TIMED_READING, str(file)] for python in (sys.executable, str(before))]
+        turns = [[float(subprocess.check_output(call, cwd=folder)) for call in calls] for _ in range(3)]
+        ours, theirs = np.min(turns, axis=0).tolist()  # in turns, since the machine's pace drifts
         rows.append((file.name, ours, theirs, theirs / ours))
     table("From posts to a network", ("file", "Coterie s", "earlier release s", "times faster"), rows)
     return [(f"{row[0]}: times faster than the earlier release", row[-1], ">=", 1) for row in rows]
