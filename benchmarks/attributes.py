@@ -120,7 +120,7 @@ def consensus(data: Path) -> Iterator[Target]:
         network = load(data / name)
         schemes = [coterie.detect(network, method) for method in SCHEMES.split(",")]
         best = max(modularity(network, found) for found in schemes if not found.overlapping)
-        agreed, alone = coterie.consensus(network, schemes), coterie.detect(network, "modularity", size="any")
+        agreed, alone = coterie.consensus(network, schemes), coterie.detect(network, "modularity", size="any", core=1)
         rows.append((name, best, modularity(network, agreed), modularity(network, alone)))
     table("Modularity", ("set", "best disjoint scheme", "consensus", "the engine with no inputs"), rows)
     yield "consensus less its best disjoint input: least modularity", min(row[2] - row[1] for row in rows), ">=", -0.01
