@@ -69,6 +69,7 @@ def _grow_all(
     while least < min(objective.least, piece):
         _grow_small(objective._replace(least=least), *given, _founders(people, partition, least), 0.0, 0.0)
         taking.hold[:], least = 0, 2 * least
+    if least > FIRST_MINIMUM:  # the doubling has merged groups
         founders = _founders(people, partition, objective.least)
     for own_cut, shared_cut in ((0.0, 0.0), (OWN_CUT, 0.0), (OWN_CUT, SHARED_CUT)):
         _grow_small(objective, *given, founders, own_cut, shared_cut)
